@@ -1,0 +1,1 @@
+"""A part-of-speech tagger and word segmenter built on hidden Markov models."""

@@ -1,0 +1,90 @@
+"""Array types, and the handful of idioms for ragged data that every layer uses."""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+# The aliases say what an array holds. Its width is chosen where it is made.
+Ints: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Floats: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Bools: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+
+
+def offsets_of(lengths: Ints) -> Ints:
+    """Where each of some pieces laid end to end starts, and where the last one ends.
+
+    >>> offsets_of(np.array([2, 0, 3])).tolist()
+    [0, 2, 2, 5]
+    """
+    offsets = np.zeros(len(lengths) + 1, np.int64)
+    np.add.accumulate(lengths, out=offsets[1:], dtype=np.int64)
+    return offsets
+
+
+def ranges(starts: Ints, lengths: Ints) -> Ints:
+    """Many `range(start, start + length)`, joined.
+
+    >>> ranges(np.array([10, 5, 0]), np.array([2, 0, 3])).tolist()
+    [10, 11, 0, 1, 2]
+    """
+    offsets = offsets_of(lengths)
+    indices: Ints = (starts - offsets[:-1]).repeat(lengths)
+    indices += np.arange(len(indices))
+    return indices
+
+
+def run_starts(values: Ints) -> Bools:
+    """Mark the first of each run of equal values.
+
+    >>> run_starts(np.array([7, 7, 2])).tolist()
+    [True, False, True]
+    """
+    first = np.empty(len(values), bool)
+    first[:1] = True
+    np.not_equal(values[1:], values[:-1], out=first[1:])
+    return first
+
+
+def sorting_order(keys: Ints) -> Ints:
+    """A stable `argsort` of non-negative keys.
+
+    numpy sorts values several times faster than it sorts indices, so each index rides in its
+    key's low bits wherever there is room.
+
+    >>> sorting_order(np.array([7, 2, 7])).tolist()
+    [1, 0, 2]
+    """
+    index_bits = len(keys).bit_length()
+    if int(keys.max(initial=0)).bit_length() + index_bits > 63:
+        return keys.argsort(kind="stable")
+    packed = keys.astype(np.int64) << index_bits
+    packed |= np.arange(len(keys))
+    packed.sort()
+    packed &= (1 << index_bits) - 1
+    return packed
+
+
+def group(keys: Ints) -> tuple[Ints, Ints]:
+    """Number the distinct non-negative keys in order: each key's group, and each group's first key.
+
+    >>> groups, firsts = group(np.array([7, 2, 7]))
+    >>> groups.tolist(), firsts.tolist()
+    ([1, 0, 1], [1, 0])
+    """
+    order = sorting_order(keys)
+    first = run_starts(keys[order])
+    groups = np.empty(len(keys), np.int64)
+    groups[order] = first.cumsum() - 1
+    return groups, order[first]
+
+
+def sum_by_key(keys: Ints, amounts: Ints) -> tuple[Ints, Ints]:
+    """The distinct non-negative keys in order, each with the sum of its amounts.
+
+    >>> [part.tolist() for part in sum_by_key(np.array([7, 2, 7]), np.array([1, 5, 3]))]
+    [[2, 7], [5, 4]]
+    """
+    order = sorting_order(keys)
+    keys = keys[order]
+    firsts = run_starts(keys).nonzero()[0]
+    return keys[firsts], np.add.reduceat(amounts[order], firsts)

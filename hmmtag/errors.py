@@ -1,0 +1,27 @@
+"""The one exception that hmmtag raises for bad data."""
+
+
+class HmmtagError(Exception):
+    """Bad input, a bad model or a failed file operation, as one line for the user.
+
+    >>> print(HmmtagError('"dog" has no tag; write it as dog/NN', "train.txt", 41))
+    train.txt:41: "dog" has no tag; write it as dog/NN
+    """
+
+    def __init__(self, message: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(message, source, line)
+        self.message = message
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        if self.source is None:
+            return self.message if self.line is None else f"line {self.line}: {self.message}"
+        place = self.source if self.line is None else f"{self.source}:{self.line}"
+        return f"{place}: {self.message}"
+
+
+def quoted(text: str, limit: int = 40) -> str:
+    """Quote a user's text for a message: short, on one line, and with no control characters."""
+    shown = text if len(text) <= limit else text[:limit] + "..."
+    return '"' + "".join(c if c.isprintable() else ascii(c)[1:-1] for c in shown) + '"'

@@ -1,0 +1,1 @@
+"""Inference on arrays. Nothing here knows about words, files or models."""

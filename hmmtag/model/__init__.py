@@ -1,0 +1,1 @@
+"""Counts: making them, adding them up, smoothing them, saving and finding them."""

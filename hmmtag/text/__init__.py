@@ -1,0 +1,1 @@
+"""Text as arrays: lines, character classes, spans, tokenising and user dictionaries."""
