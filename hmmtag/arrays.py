@@ -5,9 +5,9 @@ from typing import Any, TypeAlias
 import numpy as np
 
 # The aliases say what an array holds. Its width is chosen where it is made.
-Ints: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Floats: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
-Bools: TypeAlias = "np.ndarray[Any, np.dtype[Any]]"
+Ints: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+Bools: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
 def offsets_of(lengths: Ints) -> Ints:
@@ -88,3 +88,14 @@ def sum_by_key(keys: Ints, amounts: Ints) -> tuple[Ints, Ints]:
     keys = keys[order]
     firsts = run_starts(keys).nonzero()[0]
     return keys[firsts], np.add.reduceat(amounts[order], firsts)
+
+
+def covered(size: int, starts: Ints, ends: Ints) -> Bools:
+    """Mark the positions that lie in any of these spans.
+
+    >>> covered(4, np.array([0, 1]), np.array([2, 3])).tolist()
+    [True, True, True, False]
+    """
+    depth = np.bincount(starts, minlength=size + 1) - np.bincount(ends, minlength=size + 1)
+    inside: Bools = depth.cumsum()[:size] > 0
+    return inside

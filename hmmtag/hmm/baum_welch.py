@@ -1,0 +1,102 @@
+"""Baum-Welch: expectation-maximisation for an HMM, from unlabelled sequences."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Floats, Ints
+from hmmtag.errors import HmmtagError
+from hmmtag.hmm.chain import Chain, ChainLattice, Emission, window_size
+from hmmtag.hmm.forward_backward import forward_backward, log_scales
+from hmmtag.hmm.lattice import TINY
+
+
+class Parameters(NamedTuple):
+    """An HMM with K states and V symbols."""
+
+    start: Floats  # (K,)
+    transition: Floats  # (K, K)
+    emission: Floats  # (K, V)
+    may_end: Floats | None = None  # (K,) 1 where a sequence may end and 0 where not
+
+
+class Iteration(NamedTuple):
+    """The parameters after one step, and the log-likelihood of the data before it."""
+
+    parameters: Parameters
+    log_likelihood: float
+    visits: Floats  # (K,) the expected number of symbols that each state emits
+
+
+def random_parameters(states: int, symbols: int, rng: np.random.Generator) -> Parameters:
+    """A starting point with no zero in it, and no two states alike."""
+
+    def rows(*shape: int) -> Floats:
+        weights = rng.uniform(0.1, 1.0, shape)
+        return weights / weights.sum(axis=-1, keepdims=True)
+
+    return Parameters(rows(states), rows(states, states), rows(states, symbols))
+
+
+def in_batches(symbols: Ints, states: int) -> list[Ints]:
+    """Cut a stream after some of its edges, into batches that mostly fit in one window.
+
+    `symbols` are numbered from 1, with a 0 after each sequence.
+    """
+    size = window_size(states + 1) * 7 // 8
+    after_edges = (symbols == 0).nonzero()[0] + 1
+    cuts = after_edges[after_edges.searchsorted(np.arange(size, len(symbols), size))]
+    return [batch for batch in np.split(symbols, cuts) if len(batch)]
+
+
+def iterate(
+    parameters: Parameters, batches: Sequence[Ints], iterations: int, tolerance: float
+) -> Iterator[Iteration]:
+    """Take steps until one gains less than `tolerance` in log-likelihood."""
+    previous = -np.inf
+    for _ in range(iterations):
+        result = step(parameters, batches)
+        yield result
+        if tolerance and result.log_likelihood - previous < tolerance:
+            return
+        parameters, previous = result.parameters, result.log_likelihood
+
+
+def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
+    """One unsmoothed step. Zeros stay zero, and a row that the data never reaches is kept."""
+    chain = Chain(parameters.start, parameters.transition, parameters.may_end)
+    emission = Emission(parameters.emission.T)
+    moves = np.zeros_like(chain.moves)
+    emitted = np.zeros(emission.probabilities.shape[::-1])
+    log_likelihood = 0.0
+    for batch in batches:
+        for passes in forward_backward(chain.stream(lambda window: (emission, window), batch)):
+            assert isinstance(passes.lattice, ChainLattice)
+            scales = passes.forward[:, -1:]
+            log_likelihood += float(log_scales(scales).sum())
+            posteriors = passes.forward[:, :-1] * passes.backward[:, :-1]
+            totals = np.maximum(posteriors.sum(axis=1, keepdims=True), TINY)
+            posteriors /= totals
+            symbols = passes.lattice.symbols.ravel()
+            for state in range(1, len(emitted)):
+                np.add.at(emitted[state], symbols, posteriors[:, state].ravel())
+            arriving = passes.backward[:, :-1] * passes.weights
+            arriving /= np.maximum(totals * scales, TINY)
+            moves += (passes.forward_before() @ arriving.transpose(0, 2, 1)).sum(axis=0)
+    if log_likelihood == -np.inf:
+        raise HmmtagError("the starting model cannot produce one of the sequences")
+    moves *= chain.moves
+    improved = Parameters(
+        _normalised(moves[0, 1:], parameters.start),
+        _normalised(moves[1:, 1:], parameters.transition),
+        _normalised(emitted[1:, 1:], parameters.emission),
+        parameters.may_end,
+    )
+    return Iteration(improved, log_likelihood, emitted[1:].sum(axis=1))
+
+
+def _normalised(counts: Floats, fallback: Floats) -> Floats:
+    totals = counts.sum(axis=-1, keepdims=True)
+    rows: Floats = np.divide(counts, totals, out=fallback.copy(), where=totals > 0)
+    return rows

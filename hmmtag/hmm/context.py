@@ -1,0 +1,99 @@
+"""The lattice of a context model: few slots, and an integer score of its own for every edge."""
+
+from functools import cache
+
+import numpy as np
+
+from hmmtag.arrays import Floats, Ints
+from hmmtag.hmm.lanes import Lanes
+from hmmtag.hmm.lattice import Lattice
+
+# Scores are multiples of 16, so that the low four bits can carry a back-pointer through a `max`.
+POINTER_BITS = 4
+PER_NAT = 64 << POINTER_BITS
+# Finite, since integers have no infinity. There is always a path that takes no such edge.
+FORBIDDEN = -(1 << 24)
+
+_POINTER = np.array((1 << POINTER_BITS) - 1, np.int32)
+_SCORE = ~_POINTER
+
+
+def quantise(logs: Floats) -> Ints:
+    """Natural logarithms as lattice scores, to the nearest 1/64.
+
+    >>> quantise(np.array([0.0, -1.0, 0.01])).tolist()
+    [0, -1024, 16]
+    """
+    scores: Ints = np.rint(logs * (PER_NAT >> POINTER_BITS)).astype(np.int32) << POINTER_BITS
+    return scores
+
+
+@cache
+def _state_numbers(states: int) -> Ints:
+    return np.arange(states, dtype=np.int32)[:, None]
+
+
+class ContextLattice(Lattice):
+    """`scores` is int32 (steps, oldest slot, the slots between, newest slot, lanes).
+
+    There are at most 16 states. While it competes, a state's score carries the complement of its
+    number in the low bits, so the winner names its origin, and the lower state wins a tie.
+    """
+
+    impossible = FORBIDDEN
+    per_nat = PER_NAT
+
+    def __init__(self, lanes: Lanes, scores: Ints, order: int) -> None:
+        self.lanes = lanes
+        self.scores = scores
+        self.slots = scores.shape[1]
+        self.order = order
+
+    def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
+        numbers = _state_numbers(len(best))
+        signed = np.empty(best.shape, np.int32)
+        leaving = signed.reshape(self.slots, -1, 1, best.shape[1])
+        totals = np.empty(scores.shape[1:], np.int32)
+        arriving = totals.reshape(self.slots, *best.shape)
+        for edges, row in zip(scores, table, strict=True):
+            np.bitwise_or(best, _POINTER, signed)
+            signed -= numbers
+            np.add(edges, leaving, totals)
+            best = np.maximum.reduce(arriving, 0, None, row)
+        best = best & _SCORE
+        best -= np.maximum.reduce(best)
+        return best
+
+    def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
+        width = np.array(states.shape[1])
+        lanes = np.arange(width)
+        for row, step in zip(table, path, strict=True):
+            step[...] = states
+            states = ~row.take(states * width + lanes) & _POINTER
+        return states
+
+    def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
+        steps, lanes = self.lanes.locate(positions - 1)
+        by_oldest = table.reshape(len(table), self.slots, -1, self.lanes.width)
+        before: Ints = by_oldest[steps, :, states // self.slots, lanes] & _SCORE
+        return before
+
+    def edges_into(self, positions: Ints, states: Ints) -> Floats:
+        steps, lanes = self.lanes.locate(positions)
+        by_state = self.scores.reshape(self.lanes.steps, self.slots, -1, self.lanes.width)
+        return by_state[steps, :, states, lanes]
+
+    def weights(self, temperature: float) -> Floats:
+        weights: Floats = self.scores * (1 / (PER_NAT * temperature))
+        np.exp(weights, out=weights)
+        return weights
+
+    def push(self, weights: Floats, forward: Floats) -> Floats:
+        leaving = forward.reshape(self.slots, -1, forward.shape[1])
+        arriving: Floats = np.einsum("omnl,oml->mnl", weights, leaving)
+        return arriving.reshape(forward.shape)
+
+    def pull(self, weights: Floats, backward: Floats) -> Floats:
+        arriving = backward.reshape(-1, self.slots, backward.shape[1])
+        leaving: Floats = np.einsum("omnl,mnl->oml", weights, arriving)
+        return leaving.reshape(backward.shape)

@@ -1,0 +1,99 @@
+"""What the decoders search: a stream of positions, each with a few slots to choose from.
+
+A path picks one slot at each position. Its score adds up edges, and an edge may look at the
+slots of `order` earlier positions. A *state* is the last `order` slots, as one number whose
+most significant digit is the oldest slot.
+
+Lines are separated by an *edge position*, whose only slot is 0, and one is implied before the
+stream. No score looks across it, so what is decoded for a line never depends on its neighbours.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+
+import numpy as np
+
+from hmmtag.arrays import Floats, Ints
+from hmmtag.hmm.lanes import STEPS, Lanes, windows
+
+TINY = 1e-300  # a step of the forward algorithm with no more probability than this has none
+
+
+class Lattice(ABC):
+    """One window of a stream. Shapes are folded, as `lanes` describes."""
+
+    lanes: Lanes
+    slots: int
+    order: int
+    scores: Floats  # (steps, ..., lanes), in the form that `advance_best` takes
+    impossible: float
+    per_nat: float  # a score over this is a natural logarithm
+
+    @property
+    def states(self) -> int:
+        return int(self.slots**self.order)
+
+    def states_of(self, path: Ints, positions: Ints) -> Ints:
+        """The state of a path of slots at these positions."""
+        states = np.zeros(len(positions), np.int64)
+        for back in reversed(range(self.order)):
+            states *= self.slots
+            states += path.take(positions - back, mode="clip") * (positions >= back)
+        return states
+
+    @abstractmethod
+    def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
+        """Viterbi steps from `best` (states, lanes). Returns them less each lane's highest."""
+
+    @abstractmethod
+    def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
+        """Follow `table` back from `states` (1, lanes), writing each step's state to `path`."""
+
+    @abstractmethod
+    def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
+        """The Viterbi scores (n, slots) of the states that lead to these, up to a constant."""
+
+    @abstractmethod
+    def edges_into(self, positions: Ints, states: Ints) -> Floats:
+        """The scores (n, slots) of the edges into these states, by the slot left behind."""
+
+    @abstractmethod
+    def weights(self, temperature: float) -> Floats:
+        """The scores as probabilities, in the form that `push` and `pull` take a step of."""
+
+    @abstractmethod
+    def push(self, weights: Floats, forward: Floats) -> Floats:
+        """One step of the forward algorithm, on (states, lanes)."""
+
+    @abstractmethod
+    def pull(self, weights: Floats, backward: Floats) -> Floats:
+        """One step of the backward algorithm, on (states, lanes)."""
+
+    def path_edges(self, path: Ints, positions: Ints) -> Floats:
+        """The natural-log score of the edge that a path takes at each of these positions."""
+        left_behind = path.take(positions - self.order, mode="clip") * (positions >= self.order)
+        edges = self.edges_into(positions, self.states_of(path, positions))
+        taken: Floats = edges[np.arange(len(positions)), left_behind] / self.per_nat
+        return taken
+
+
+class Stream:
+    """A sequence of any length, whose lattice is built a window at a time to bound memory."""
+
+    def __init__(self, size: int, window: int, build: Callable[[Lanes], Lattice]) -> None:
+        self.size = size
+        self.windows = windows(size, window)
+        self.build = build
+        self._latest: Lattice | None = None
+
+    def lattice(self, lanes: Lanes) -> Lattice:
+        """The lattice of one window. Most streams have just one, so the latest is kept."""
+        if self._latest is None or self._latest.lanes != lanes:
+            self._latest = None  # free it before the next is built
+            self._latest = self.build(lanes)
+        return self._latest
+
+    def whole(self, extra: int = 0) -> Lattice:
+        """All of the stream, and `extra` edge positions after it, as one window."""
+        size = self.size + extra
+        return self.lattice(windows(size, size + STEPS)[0])

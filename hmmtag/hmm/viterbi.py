@@ -1,0 +1,63 @@
+"""The best path through a stream. Of two equal paths into a state, the lower slot wins."""
+
+import numpy as np
+
+from hmmtag.arrays import Floats, Ints
+from hmmtag.hmm.lanes import sweep
+from hmmtag.hmm.lattice import Lattice, Stream
+
+
+def best_path(stream: Stream) -> Ints:
+    """The slot of each position on the highest-scoring path.
+
+    No window's table is kept. Each is traced at once from its own best last state, which is
+    nearly always the one that the next window turns out to come from; the others are redone.
+    """
+    paths, guesses = [], []
+    entry = None
+    for lanes in stream.windows:
+        lattice = stream.lattice(lanes)
+        table, last_scores = fill_table(lattice, entry)
+        last = int(last_scores.argmax())
+        path, origin = trace(lattice, table, last)
+        paths.append(path)
+        guesses.append((entry, last, origin))
+        entry = last_scores
+    wanted = last
+    for index in reversed(range(len(paths))):
+        entry, last, origin = guesses[index]
+        if last != wanted:
+            lattice = stream.lattice(stream.windows[index])
+            paths[index], origin = trace(lattice, fill_table(lattice, entry)[0], wanted)
+        wanted = origin
+    return (paths[0] if len(paths) == 1 else np.concatenate(paths))[: stream.size]
+
+
+def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, Floats]:
+    """The Viterbi table of a window, and its last scores (states, 1) for the next to enter with."""
+    states, kind = lattice.states, lattice.scores.dtype
+    if entry is None:
+        entry = np.full((states, 1), lattice.impossible, kind)
+        entry[0] = 0
+    table = np.empty((lattice.lanes.steps, states, lattice.lanes.width), kind)
+    return table, sweep(lattice.advance_best, lattice.scores, table, entry, 0)
+
+
+def trace(lattice: Lattice, table: Floats, last: int) -> tuple[Ints, int]:
+    """The slots of the best path to the state `last`, and its state before the window."""
+    states = np.empty((lattice.lanes.steps, 1, lattice.lanes.width), np.int16)
+    origin = sweep(lattice.trace_back, table, states, np.array([[last]]), 0, backward=True)
+    states -= states // lattice.slots * lattice.slots  # `%` is not vectorised in numpy
+    return states[:, 0].T.ravel(), origin.item()
+
+
+def path_scores(stream: Stream, path: Ints) -> Floats:
+    """The natural-log score of the edge that `path` takes at each position."""
+    return np.concatenate(
+        [
+            stream.lattice(lanes).path_edges(
+                path, np.arange(lanes.start, min(lanes.stop, len(path)))
+            )
+            for lanes in stream.windows
+        ]
+    )
