@@ -1,0 +1,173 @@
+"""Reading files and pipes as blocks of whole lines, in bounded memory."""
+
+import codecs
+import os
+import sys
+import threading
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
+from typing import NamedTuple
+
+from hmmtag.errors import HmmtagError
+from hmmtag.files import StrPath, naming
+
+STDIN = "-"
+MAX_LINE_BYTES = 64 << 20
+BLOCK_BYTES = 192 << 10
+
+
+class Block(NamedTuple):
+    """Whole lines, each ending in a line feed, and where the first of them is."""
+
+    text: str
+    source: str
+    line: int
+
+
+class Reading(NamedTuple):
+    """How to read. `progress` is told the number of bytes of each read."""
+
+    encoding: str = "utf-8"
+    size: int = BLOCK_BYTES
+    eager: bool = False  # hand on a pipe's lines as they come, instead of waiting for `size`
+    progress: Callable[[int], None] | None = None
+    remedy: str = "name its encoding with --encoding, such as gbk, utf-16 or latin-1"
+
+
+def read_blocks(path: StrPath, reading: Reading) -> Iterator[Block]:
+    """The lines of a file, a `.gz` file or `-`. The lines before a fault are given first.
+
+    A line ends at LF or CRLF, or at CR in a file without any LF. A byte-order mark at the start
+    of a line is dropped, since joining files leaves them there.
+    """
+    source = "<stdin>" if path == STDIN else os.fspath(path)
+    line, unfinished, unfinished_bytes = 1, list[str](), 0
+    try:
+        with naming(source, "read"):
+            for text in _decode(_read(os.fspath(path), reading), reading):
+                end = text.rfind("\n") + 1
+                unfinished_bytes += _utf8_size(text[: text.find("\n")] if end else text)
+                if unfinished_bytes > MAX_LINE_BYTES:
+                    raise HmmtagError("the line is over the limit of 64 MiB; split it")
+                if end:
+                    block = Block(_tidy("".join([*unfinished, text[:end]])), source, line)
+                    unfinished, unfinished_bytes = [], _utf8_size(text[end:])
+                    line += block.text.count("\n")
+                    yield block
+                unfinished.append(text[end:])
+    except HmmtagError as error:
+        raise error if error.source else HmmtagError(error.message, source, line) from None
+    if last := "".join(unfinished).removeprefix("\ufeff"):
+        unfinished.clear()
+        last = last.replace("\r", "\n") if line == 1 else last
+        yield Block(_tidy(last.removesuffix("\n") + "\n"), source, line)
+
+
+def _utf8_size(text: str) -> int:
+    return len(text.encode("utf-8", "surrogatepass"))
+
+
+def _tidy(text: str) -> str:
+    if "\r" in text:
+        text = text.replace("\r\n", "\n")
+    if "\ufeff" in text:
+        text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
+    return text
+
+
+def _decode(chunks: Iterator[bytes], reading: Reading) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(reading.encoding)()
+    fault = HmmtagError(f"the text is not valid {reading.encoding}; {reading.remedy}")
+    for index, chunk in enumerate(chunks):
+        state = decoder.getstate()
+        try:
+            text = decoder.decode(chunk, final=not chunk)
+        except UnicodeError:
+            decoder.setstate(state)
+            text = _valid_start(decoder, chunk)
+            if index or "\0" not in text:
+                yield text
+            raise fault from None
+        # ASCII saved as UTF-16 is valid UTF-8, but with a NUL beside every character.
+        if not index and text.count("\0", 0, 1000) > max(len(text[:1000]) // 3, 1):
+            raise fault
+        yield text
+
+
+def _valid_start(decoder: codecs.IncrementalDecoder, chunk: bytes) -> str:
+    pieces = []
+    try:
+        for index in range(len(chunk)):
+            pieces.append(decoder.decode(chunk[index : index + 1]))
+    except UnicodeError:
+        pass
+    return "".join(pieces)
+
+
+def _read(path: str, reading: Reading) -> Iterator[bytes]:
+    """The bytes of a file in chunks, and then an empty one."""
+    if path == STDIN and sys.stdin is None:
+        raise OSError("it is closed")
+    with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb") as file:
+        if path.endswith(".gz"):
+            import gzip
+
+            read: Callable[[int], bytes] = gzip.GzipFile(fileobj=file).read
+        elif reading.eager and not file.seekable():
+            read = _Pipe(file.fileno(), reading.size).read
+        else:
+            read = file.read
+        while True:
+            try:
+                chunk = read(reading.size)
+            except (EOFError, zlib.error) as error:
+                raise OSError("the gzip file is damaged or cut short") from error
+            if reading.progress:
+                reading.progress(len(chunk))
+            yield chunk
+            if not chunk:
+                return
+
+
+class _Pipe:
+    """Reads ahead in a thread, so that `read` gives all that has come and waits for no more.
+
+    One typed line is then answered at once, and a busy pipe still fills whole blocks.
+    """
+
+    def __init__(self, descriptor: int, size: int) -> None:
+        self.chunks: deque[bytes | OSError] = deque()
+        self.waiting = 0
+        self.changed = threading.Condition()
+        threading.Thread(target=self._fill, args=(descriptor, size), daemon=True).start()
+
+    def _fill(self, descriptor: int, size: int) -> None:
+        while True:
+            try:
+                chunk: bytes | OSError = os.read(descriptor, size)
+            except OSError as error:
+                chunk = error
+            with self.changed:
+                self.chunks.append(chunk)
+                self.changed.notify()
+                if not chunk or isinstance(chunk, OSError):
+                    return
+                self.waiting += len(chunk)
+                self.changed.wait_for(lambda: self.waiting < 4 * size)
+
+    def read(self, size: int) -> bytes:
+        with self.changed:
+            self.changed.wait_for(lambda: self.chunks)
+            if isinstance(self.chunks[0], OSError):
+                raise self.chunks[0]
+            taken = bytearray()
+            while self.chunks and len(taken) < size:
+                if isinstance(chunk := self.chunks[0], OSError) or not chunk:
+                    break
+                taken += chunk
+                self.chunks.popleft()
+            self.waiting -= len(taken)
+            self.changed.notify()
+            return bytes(taken)

@@ -1,0 +1,114 @@
+"""Building output as bytes from columns of many short strings, with no loop over them."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Ints, offsets_of
+
+
+class Pieces(NamedTuple):
+    """Byte strings: number `i` is `lengths[i]` bytes of `pool`, from `starts[i]`."""
+
+    pool: Ints
+    starts: Ints
+    lengths: Ints
+
+    def select(self, chosen: Ints | slice) -> "Pieces":
+        return Pieces(self.pool, self.starts[chosen], self.lengths[chosen])
+
+
+Column = Pieces | bytes  # bytes stand for the same piece in every row
+
+
+def encode(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def pieces_of(strings: Sequence[str]) -> Pieces:
+    encoded = list(map(encode, strings))
+    lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
+    return Pieces(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths)[:-1], lengths)
+
+
+@cache
+def _four_digits() -> Ints:
+    """0000 to 9999, each as the four bytes of one number."""
+    digits = np.arange(10_000)[:, None] // [1000, 100, 10, 1] % 10 + ord("0")
+    packed: Ints = digits.astype(np.uint8).view(np.uint32).ravel()
+    return packed
+
+
+def numbers(values: Ints, width: int = 1) -> Pieces:
+    """Non-negative integers in decimal, padded with zeros to `width`.
+
+    >>> join([numbers(np.array([7, 0, 12345])), b" "]).pool.tobytes()
+    b'7 0 12345 '
+    """
+    longest = max(len(str(values.max(initial=0))), width)
+    lengths = np.full(len(values), width)
+    for digits in range(width, longest):
+        lengths += values >= 10**digits
+    groups = np.empty((len(values), -(-longest // 4)), np.uint32)
+    for place in reversed(range(groups.shape[1])):
+        higher = values // 10_000
+        groups[:, place] = _four_digits().take(values - higher * 10_000)
+        values = higher
+    ends = np.arange(1, len(groups) + 1) * (4 * groups.shape[1])
+    return Pieces(groups.view(np.uint8).ravel(), ends - lengths, lengths)
+
+
+def join(columns: Sequence[Column], rows: int | None = None) -> Pieces:
+    """Each row's pieces joined. The new pool is exactly the rows, in order.
+
+    >>> join([pieces_of(["a", "", "cat"]), b"/", pieces_of(["X", "Y", "Z"])]).pool.tobytes()
+    b'a/X/Ycat/Z'
+    """
+    widths = [len(each) if isinstance(each, bytes) else each.lengths for each in columns]
+    lengths = sum(widths, np.zeros(1 if rows is None else rows, np.int64))
+    offsets = offsets_of(lengths)
+    pool = np.empty(offsets[-1], np.uint8)
+    places = offsets[:-1].copy()
+    for column, width in zip(columns, widths, strict=True):
+        if not isinstance(column, bytes):
+            _copy(column, pool, places)
+        elif column and len(places):
+            _records(pool, len(column))[places] = np.void(column)
+        places += width
+    return Pieces(pool, offsets[:-1], lengths)
+
+
+def _records(pool: Ints, size: int) -> Ints:
+    """A view whose element `i` is the `size` bytes from `pool[i]` on, to move them in one go."""
+    return np.ndarray(len(pool) - size + 1, f"V{size}", pool, 0, (1,))
+
+
+def _copy(pieces: Pieces, pool: Ints, places: Ints) -> None:
+    """Copy as many bytes of every piece as the shortest has, then do the same with what is left.
+
+    That pays while a round finishes many pieces. The rest go in groups of like length: a piece of
+    `size` to `2 * size` bytes is two moves of `size`, one from each end.
+    """
+    _, starts, lengths = pieces
+
+    def move(starts: Ints, places: Ints, size: int) -> None:
+        if size:
+            _records(pool, size)[places] = _records(pieces.pool, size)[starts]
+
+    while len(lengths):
+        size = int(lengths.min())
+        left = (lengths > size).nonzero()[0]
+        if 4 * len(left) > 3 * len(lengths):
+            break
+        move(starts, places, size)
+        starts, places = starts.take(left) + size, places.take(left) + size
+        lengths = lengths.take(left) - size
+    for bits in range(int(lengths.max(initial=0)).bit_length()):
+        group = (lengths >> bits == 1).nonzero()[0]
+        if len(group):
+            sources, targets = starts.take(group), places.take(group)
+            extra = lengths.take(group) - (1 << bits)
+            move(sources, targets, 1 << bits)
+            move(sources + extra, targets + extra, 1 << bits)

@@ -1,0 +1,68 @@
+"""Turning spans of text into 64-bit keys, so that words are looked up without making strings."""
+
+from collections.abc import Iterator
+from functools import cache
+
+import numpy as np
+
+from hmmtag.arrays import Ints
+from hmmtag.text.characters import CharacterTable, plain, plain_codes
+from hmmtag.text.text import Spans
+
+_BASE = 0x5851F42D4C957F2D
+_SLICE = 1 << 18
+MAX_LENGTH = 256  # a longer span has the key of its first characters
+
+lower_codes = CharacterTable(lambda character: ord(plain(character).lower()[0]), np.int32)
+
+
+@cache
+def _powers(bits: int) -> tuple[Ints, Ints]:
+    """The first 2**bits powers of the base, and of its inverse modulo 2**64."""
+    factors = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64).view(np.int64)
+    powers, inverses = factors.repeat(1 << bits, axis=1).cumprod(axis=1)
+    return powers, inverses * _BASE * _BASE
+
+
+class Spelling:
+    """The polynomial hash of any span of some code points, from their running sums.
+
+    >>> cat, at, again = Spelling(np.array([99, 97, 116, 97, 116])).keys(
+    ...     np.array([0, 1, 3]), np.array([3, 3, 5])
+    ... )
+    >>> bool(at == again != cat)
+    True
+    """
+
+    def __init__(self, codes: Ints) -> None:
+        powers, self._inverses = _powers(len(codes).bit_length())
+        self._sums = np.zeros(len(codes) + 1, np.int64)
+        np.add.accumulate(powers[: len(codes)] * codes, out=self._sums[1:])
+
+    def keys(self, starts: Ints, ends: Ints) -> Ints:
+        keys: Ints = self._sums.take(ends) - self._sums.take(starts)
+        keys *= self._inverses.take(starts)
+        return keys
+
+
+def keys_of(codes: Ints, spans: Spans, fold: CharacterTable = plain_codes) -> Ints:
+    """The key of each span once its characters are folded. The spans are in order of start."""
+    ends = np.minimum(spans.ends, spans.starts + MAX_LENGTH)
+    if len(codes) <= _SLICE:
+        return Spelling(fold(codes)).keys(spans.starts, ends)
+    keys = np.empty(len(ends), np.int64)
+    for offset, spelling in spellings(codes, fold):
+        here = slice(*spans.starts.searchsorted([offset, offset + _SLICE]))
+        keys[here] = spelling.keys(spans.starts[here] - offset, ends[here] - offset)
+    return keys
+
+
+def spellings(codes: Ints, fold: CharacterTable) -> Iterator[tuple[int, Spelling]]:
+    """A `Spelling` for each slice of a long text, with its offset. It covers spans that start in it."""
+    for offset in range(0, len(codes), _SLICE):
+        yield offset, Spelling(fold(codes[offset : offset + _SLICE + MAX_LENGTH]))
+
+
+def slice_size(codes: Ints, offset: int) -> int:
+    """How many starting positions the slice at `offset` covers."""
+    return min(_SLICE, len(codes) - offset)

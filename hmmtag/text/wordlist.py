@@ -1,0 +1,91 @@
+"""Finding every occurrence of many words in a text, all positions at once."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Ints, ranges
+from hmmtag.hashing import build_table, look_up
+from hmmtag.text.characters import CharacterTable, plain_codes
+from hmmtag.text.spelling import MAX_LENGTH, keys_of, slice_size, spellings
+from hmmtag.text.text import Spans, Text, word_list
+
+_CONTINUES = 1  # the low bit of a value: some longer word starts like this
+
+
+class Occurrences(NamedTuple):
+    """Where words were found, by start and then by length, and the value of each."""
+
+    spans: Spans
+    values: Ints
+
+
+def build_wordlist(words: list[str], values: Ints, fold: CharacterTable = plain_codes) -> Ints:
+    """A trie of words with positive values, as a hash table of their prefixes.
+
+    If a word is given twice, its last value holds.
+    """
+    text, spans = word_list(words)
+    lengths = np.minimum(spans.ends - spans.starts, MAX_LENGTH)
+    prefixes = Spans(spans.starts.repeat(lengths), ranges(spans.starts + 1, lengths))
+    keys, nodes = np.unique(keys_of(text.codes, prefixes, fold), return_inverse=True)
+    whole = lengths.cumsum() - 1
+    latest = np.zeros(len(keys), np.int64)
+    np.maximum.at(latest, nodes[whole], np.arange(1, len(words) + 1))
+    cells = np.append(0, values)[latest] << 1
+    cells[np.delete(nodes, whole)] |= _CONTINUES
+    return build_table(keys, cells)
+
+
+def values_of(wordlist: Ints, text: Text, spans: Spans) -> Ints:
+    """The value of each span that is a word of the list, or 0."""
+    return look_up(wordlist, keys_of(text.codes, spans)) >> 1
+
+
+def occurrences(wordlist: Ints, text: Text, fold: CharacterTable = plain_codes) -> Occurrences:
+    """Every occurrence of a word of two or more characters, overlapping or not."""
+    found = [np.zeros(0, np.int64)]
+    for offset, spelling in spellings(text.codes, fold):
+        # No word ends in the text's last character, so no span needs to pass it.
+        starts = np.arange(slice_size(text.codes, offset))
+        starts = starts[: max(len(text) - offset - 2, 0)]
+        for length in range(2, MAX_LENGTH + 1):
+            cells = look_up(wordlist, spelling.keys(starts, starts + length))
+            words = (cells > _CONTINUES).nonzero()[0]
+            place = (starts.take(words) + offset) << 9 | length
+            found.append(place << 26 | cells.take(words) >> 1)
+            starts = starts.compress((cells & _CONTINUES).astype(bool))
+            starts = starts[: starts.searchsorted(len(text) - offset - length - 1)]
+            if not len(starts):
+                break
+    packed = np.concatenate(found)  # start, length and value in one number, to sort them together
+    packed.sort()
+    starts = packed >> 35
+    return Occurrences(Spans(starts, starts + (packed >> 26 & 511)), packed & (1 << 26) - 1)
+
+
+def overlapping(spans: Spans) -> Ints:
+    """Number the clusters of spans that overlap, directly or in a chain. They are in start order.
+
+    >>> overlapping(Spans(np.array([0, 1, 3]), np.array([2, 3, 5]))).tolist()
+    [0, 0, 1]
+    """
+    clusters = np.zeros(len(spans.starts), np.int64)
+    np.cumsum(spans.starts[1:] >= np.maximum.accumulate(spans.ends)[:-1], out=clusters[1:])
+    return clusters
+
+
+def choose_greedily(spans: Spans, merits: Ints) -> Spans:
+    """Take spans from the highest merit down, passing over any that overlaps one already taken."""
+    clusters = overlapping(spans)
+    taken = np.bincount(clusters)[clusters] == 1
+    rivals = (~taken).nonzero()[0]
+    rivals = rivals[np.argsort(-merits[rivals], kind="stable")]
+    used = bytearray(int(spans.ends.max(initial=0)))
+    for index, start, end in np.stack(
+        [rivals, spans.starts[rivals], spans.ends[rivals]], 1
+    ).tolist():
+        if used.find(1, start, end) < 0:
+            used[start:end] = b"\1" * (end - start)
+            taken[index] = True
+    return spans.select(taken)
