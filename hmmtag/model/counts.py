@@ -1,13 +1,17 @@
 """A model as its file holds it: raw counts, or probabilities written by hand."""
 
 from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from typing import NamedTuple
+
+import numpy as np
 
 from hmmtag.arrays import Floats, Ints
+from hmmtag.errors import HmmtagError
+from hmmtag.options import Task
 
-Task = Literal["tag", "segment"]
-
-MAX_TAGS = 4096
+FORMAT = 1  # of the model file
+TOO_MANY_TAGS = "there are more than 4,096 tags, which is the limit; check which column holds them"
+MAX_COUNT = 2**53  # float64 holds every count exactly
 EDGE = 0  # the number of a sentence's start or end, as a unit and as a tag in `Context`
 
 
@@ -35,6 +39,27 @@ class Context(NamedTuple):
     counts: Ints
 
 
+# The bits that a unit and `before` take when an event is packed into one sortable number.
+_EVENT_BITS = {"tag": (25, 13), "segment": (21, 21)}
+
+
+def pack_events(task: Task, before: Ints, previous: Ints, unit: Ints) -> Ints:
+    """One number for each event, in the order of `Context`."""
+    unit_bits, before_bits = _EVENT_BITS[task]
+    if max(previous.max(initial=0), unit.max(initial=0)) >> unit_bits:
+        raise HmmtagError(f"the limit is {2**unit_bits - 1:,} different (symbol, tag) pairs")
+    if before.max(initial=0) >> before_bits:
+        raise HmmtagError(TOO_MANY_TAGS)
+    keys: Ints = (previous << unit_bits | unit) << before_bits | before
+    return keys
+
+
+def unpack_events(task: Task, keys: Ints, counts: Ints) -> Context:
+    unit_bits, before_bits = _EVENT_BITS[task]
+    pairs = keys >> before_bits
+    return Context(keys & 2**before_bits - 1, pairs >> unit_bits, pairs & 2**unit_bits - 1, counts)
+
+
 class Metadata(NamedTuple):
     """What `train --metadata` adds to the counts."""
 
@@ -60,3 +85,12 @@ class Model:
     context: Context | None = None  # None in a plain model
     words: dict[str, int] = field(default_factory=dict)  # a trained segmenter's word counts
     metadata: Metadata = field(default_factory=Metadata)
+
+    @property
+    def counted(self) -> bool:
+        """Whether every table holds counts."""
+        return self.start.counted and self.transition.counted and self.emission.counted
+
+    def tag_totals(self) -> Floats:
+        """The sum of each tag's emission row."""
+        return np.bincount(self.emission.rows, self.emission.values, len(self.tags))

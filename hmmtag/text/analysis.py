@@ -1,12 +1,15 @@
 """`Analysis`: the tokens of many lines, as a tagger or a segmenter hands them to a writer."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from hmmtag.arrays import Bools, Floats, Ints, offsets_of, ranges
-from hmmtag.text.text import Spans, Text
+from hmmtag.text.text import Excerpt, Spans, Text
+
+Item = TypeVar("Item")
 
 
 class Tag(NamedTuple):
@@ -34,6 +37,35 @@ class Analysis(NamedTuple):
         """One row for each line."""
         lines = np.arange(len(text.line_ends))
         return cls(text, spans, text.line_offsets(spans), lines, [model], np.zeros_like(lines))
+
+    def within(self, original: Text, excerpt: Excerpt, lines: Ints | None = None) -> "Analysis":
+        """This analysis of an excerpt, which holds `lines` or all of them, as one of the original."""
+        if excerpt.origins is None:
+            return self
+        rows = self.lines if lines is None else lines[self.lines]
+        return self._replace(text=original, spans=excerpt.to_original(self.spans), lines=rows)
+
+    def tag_names(self) -> list[str]:
+        assert self.tags is not None
+        return [self.tag_set[tag].name for tag in self.tags.tolist()]
+
+    def spans_within_lines(self) -> Spans:
+        """The tokens' offsets from the starts of their own lines."""
+        if len(self.text.line_ends) == 1:
+            return self.spans
+        line_starts = self.text.line_starts()[self.lines].repeat(np.diff(self.offsets))
+        return Spans(self.spans.starts - line_starts, self.spans.ends - line_starts)
+
+    def by_row(self, items: list[Item]) -> list[list[Item]]:
+        """Divide a list that has an item for each token."""
+        return [items[start:end] for start, end in pairwise(self.offsets.tolist())]
+
+    def without_repeats(self) -> "Analysis":
+        """Drop each row that has the same tags as an earlier row of its line."""
+        firsts: dict[tuple[int, tuple[str, ...]], int] = {}
+        for row, tags in enumerate(self.by_row(self.tag_names())):
+            firsts.setdefault((self.lines[row], tuple(tags)), row)
+        return self.rows(np.array(list(firsts.values())))
 
     def rows(self, chosen: Ints) -> "Analysis":
         """These rows, in this order."""

@@ -88,7 +88,7 @@ def plain(character: str) -> str:
     return _PLAIN.get(character, character)
 
 
-def _kind(character: str) -> int:
+def kind_of(character: str) -> int:
     code = ord(character)
     if 0x4E00 <= code <= 0x9FFF:  # thousands of these are met in any Chinese text
         return LETTER | HAN
@@ -118,5 +118,5 @@ def has(kinds: Ints, bits: int) -> Bools:
     return found
 
 
-kinds_of = CharacterTable(_kind, np.uint16)
+kinds_of = CharacterTable(kind_of, np.uint16)
 plain_codes = CharacterTable(lambda character: ord(plain(character)), np.int32)

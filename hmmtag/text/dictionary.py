@@ -8,10 +8,12 @@ import numpy as np
 
 from hmmtag.arrays import Bools, Ints
 from hmmtag.errors import HmmtagError, quoted
+from hmmtag.text.boundaries import both_sides, either_side, inside, inside_clusters, isolate
+from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, has
 from hmmtag.text.lines import Block
 from hmmtag.text.spelling import MAX_LENGTH
 from hmmtag.text.text import Spans, Text
-from hmmtag.text.wordlist import build_wordlist, occurrences, values_of
+from hmmtag.text.wordlist import build_wordlist, choose_greedily, occurrences, values_of
 
 _NEVER, _UNTAGGED, _FIRST_TAG = 1, 2, 3  # the values of entries in the word list
 _MAX_ENTRY = MAX_LENGTH - 1
@@ -31,6 +33,7 @@ class Dictionary(NamedTuple):
     wordlist: Ints
     tags: list[str]
     bans: bool  # whether any entry has frequency 0
+    spaced: bool  # whether any entry has a space in it
 
     def occurrences(self, text: Text, joined: Bools) -> Spans:
         """Where entries occur, leaving out those that start or end in a `joined` gap."""
@@ -58,15 +61,29 @@ def compile_dictionary(entries: Iterable[tuple[str, str | None, float | None]]) 
             values.append(_NEVER)
         else:
             values.append(_FIRST_TAG + tags.setdefault(tag, len(tags)) if tag else _UNTAGGED)
-    return Dictionary(build_wordlist(words, np.array(values, int)), list(tags), _NEVER in values)
+    wordlist = build_wordlist(words, np.array(values, int))
+    return Dictionary(wordlist, list(tags), _NEVER in values, " " in "".join(words))
 
 
-def check_word(word: str) -> str:
+def _check_word(word: str) -> str:
     """An entry's word, with single spaces inside and none around it."""
     word = " ".join(word.split())
     if not 0 < len(word) <= _MAX_ENTRY:
         raise HmmtagError(f"an entry must have 1 to {_MAX_ENTRY} characters: {quoted(word)}")
     return word
+
+
+def to_entry(entry: str | Entry | tuple[str, str]) -> Entry:
+    """Check an entry that a program gave."""
+    fields = (entry,) if isinstance(entry, str) else entry
+    if not isinstance(fields, tuple | list) or not 1 <= len(fields) <= len(Entry._fields):
+        raise TypeError(f"an entry must be a word, a (word, tag) pair or an Entry, not {entry!r}")
+    word, tag, frequency = Entry(*fields)
+    if not isinstance(word, str) or not isinstance(tag, str | None):
+        raise TypeError(f"an entry's word and tag must be strings: {entry!r}")
+    if tag is not None and tag.split() != [tag]:
+        raise ValueError(f"a tag must not be empty or have a space in it: {entry!r}")
+    return Entry(_check_word(word), tag, frequency)
 
 
 def read_entries(blocks: Iterable[Block]) -> Iterable[tuple[str, str | None, float | None]]:
@@ -100,4 +117,16 @@ def _parse(line: str) -> tuple[str, str | None, float | None]:
             f"{quoted(line)} is not `word [frequency] [tag]`; "
             "if the word has a space in it, put a tab after the word"
         )
-    return check_word(" ".join(fields)), tag, frequency
+    return _check_word(" ".join(fields)), tag, frequency
+
+
+def impose(dictionary: Dictionary, text: Text, cuts: Bools) -> None:
+    """Hold a tokeniser's cuts to a dictionary. With no model to choose, the longer entry wins."""
+    # `don` is no word of `don't`, but a Han entry is one of any run of Han characters.
+    found = dictionary.occurrences(text, ~cuts & ~either_side(has(text.kinds, HAN)))
+    isolate(cuts, choose_greedily(found, found.ends - found.starts))
+    if dictionary.bans:
+        words = text.between_cuts(cuts)
+        places = inside(words.select(dictionary.banned(text, words)))
+        in_word = both_sides(has(text.kinds, LETTER | DIGIT | MARK)) | inside_clusters(text)
+        cuts[places] = ~in_word[places]

@@ -1,13 +1,14 @@
 """Reading files and pipes as blocks of whole lines, in bounded memory."""
 
 import codecs
+import io
 import os
 import sys
 import threading
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 from hmmtag.errors import HmmtagError
@@ -25,6 +26,16 @@ class Block(NamedTuple):
     source: str
     line: int
 
+    @contextmanager
+    def locating(self) -> Iterator[None]:
+        """Turn an error's line, counted from 0 in this block, into a place in the file."""
+        try:
+            yield
+        except HmmtagError as error:
+            if error.source:
+                raise
+            raise HmmtagError(error.message, self.source, self.line + (error.line or 0)) from None
+
 
 class Reading(NamedTuple):
     """How to read. `progress` is told the number of bytes of each read."""
@@ -36,17 +47,20 @@ class Reading(NamedTuple):
     remedy: str = "name its encoding with --encoding, such as gbk, utf-16 or latin-1"
 
 
-def read_blocks(path: StrPath, reading: Reading) -> Iterator[Block]:
+def read_blocks(path: StrPath, reading: Reading, carriage_returns: bool = False) -> Iterator[Block]:
     """The lines of a file, a `.gz` file or `-`. The lines before a fault are given first.
 
-    A line ends at LF or CRLF, or at CR in a file without any LF. A byte-order mark at the start
+    A line ends at LF or CRLF, and also at a lone CR with `carriage_returns` or in a file without
+    any LF. A byte-order mark at the start
     of a line is dropped, since joining files leaves them there.
     """
     source = "<stdin>" if path == STDIN else os.fspath(path)
     line, unfinished, unfinished_bytes = 1, list[str](), 0
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     try:
         with naming(source, "read"):
             for text in _decode(_read(os.fspath(path), reading), reading):
+                text = newlines.decode(text) if carriage_returns else text
                 end = text.rfind("\n") + 1
                 unfinished_bytes += _utf8_size(text[: text.find("\n")] if end else text)
                 if unfinished_bytes > MAX_LINE_BYTES:

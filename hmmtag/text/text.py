@@ -58,14 +58,24 @@ class Text:
         return cls("\n".join(lines) + "\n", (lengths + 1).cumsum() - 1)
 
     @classmethod
-    def of_words(cls, words: Sequence[str], counts: Ints) -> tuple["Text", Spans]:
-        """Lines of so many words each, none empty, and where the words are."""
-        lengths = np.fromiter(map(len, words), np.int64, len(words))
-        ends = (lengths + 1).cumsum() - 1
-        return cls(" ".join(words) + "\n", ends[counts.cumsum() - 1]), Spans(ends - lengths, ends)
+    def of_words(cls, sentences: Sequence[Sequence[str]]) -> tuple["Text", Spans]:
+        """A line for each sentence, with spaces between its words; and where the words are."""
+        starts, ends, line_ends, place = [], [], [], 0
+        for sentence in sentences:
+            for word in sentence:
+                starts.append(place)
+                place += len(word) + 1
+                ends.append(place - 1)
+            place += not sentence
+            line_ends.append(place - 1)
+        text = cls("\n".join(map(" ".join, sentences)) + "\n", np.array(line_ends))
+        return text, Spans(np.array(starts, np.int64), np.array(ends, np.int64))
 
     def line_starts(self) -> Ints:
         return np.concatenate([[0], self.line_ends[:-1] + 1])
+
+    def line_of(self, position: int) -> int:
+        return int(self.line_ends.searchsorted(position))
 
     def line_offsets(self, spans: Spans) -> Ints:
         """Line `i` has the spans from `offsets[i]` up to `offsets[i + 1]`."""

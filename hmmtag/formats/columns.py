@@ -1,0 +1,91 @@
+"""Corpora with one token on each line: plain columns and CoNLL-U."""
+
+import re
+from collections.abc import Iterator
+
+from hmmtag.errors import HmmtagError, quoted
+from hmmtag.formats.inline import MARKUP
+from hmmtag.formats.sentences import Sentences, of_pairs
+from hmmtag.formats.universal import MISC
+
+LAST = 0  # as a column's number
+
+Row = tuple[int, list[str]] | None  # a token's line and its fields, or a sentence break
+
+_OTHER_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
+_COMMENT = re.compile(r"%%(?!\S*\t\S)|#+ [^\t]*(?:=|\S +\S+ +\S+ +\S)[^\t]*$")
+_FIELD = re.compile(r"[^ ]+")
+
+
+def conllu_rows(lines: list[str]) -> Iterator[Row]:
+    """The words of CoNLL-U, without its comments, ranges and empty nodes."""
+    for index, line in enumerate(lines):
+        fields = line.split("\t")
+        if len(fields) == MISC and fields[0].isdigit() and fields[1].strip():
+            yield index, fields
+            continue
+        fields = line.strip().split("\t")
+        if fields == [""]:
+            yield None
+        elif fields[0].startswith("#") or _OTHER_ID.fullmatch(fields[0]):
+            continue
+        elif len(fields) != MISC:
+            raise HmmtagError(
+                f"a CoNLL-U line needs 10 fields between tabs, and this has {len(fields)}",
+                line=index,
+            )
+        elif fields[0].isdigit() and fields[1].strip():
+            yield index, fields
+        else:
+            raise HmmtagError(f"{quoted(line)} needs a word's number and its form", line=index)
+
+
+def read_conllu(text: str, column: int) -> Sentences:
+    if column > MISC:
+        raise HmmtagError(f"CoNLL-U has no column {column}; choose another with --column", line=0)
+    pairs: list[tuple[str, str]] = []
+    ends, lines = [], []
+    for row in conllu_rows(text.split("\n")):
+        if row is None or row[1][0] == "1":  # even if the blank line before it is missing
+            ends.append(len(pairs))
+        if row:
+            index, fields = row
+            pairs.append((fields[1], fields[column - 1]))
+            lines.append(index)
+    sentences = of_pairs(pairs, ends, lines)
+    return sentences._replace(
+        words=[word.strip() for word in sentences.words],
+        tags=["" if tag == "_" else tag.strip() for tag in sentences.tags],
+    )
+
+
+def is_break(line: str) -> bool:
+    """Whether a line of a column file, stripped, separates sentences."""
+    return not line or line.startswith("-DOCSTART-") or bool(MARKUP.fullmatch(line))
+
+
+def is_comment(line: str) -> bool:
+    return line[0] in "%#" and bool(_COMMENT.match(line))
+
+
+def fields_of(line: str) -> list[str]:
+    """Fields are between tabs if there are any, so that a word may hold a space."""
+    if "\t" in line:
+        return [stripped for field in line.split("\t") if (stripped := field.strip())]
+    return _FIELD.findall(line) if "  " in line else line.split(" ")
+
+
+def read_columns(text: str, column: int) -> Sentences:
+    pairs: list[tuple[str, str]] = []
+    ends, lines = [], []
+    for index, line in enumerate(map(str.strip, text.split("\n"))):
+        if is_break(line):
+            ends.append(len(pairs))
+        elif not is_comment(line):
+            fields = fields_of(line)
+            tag = fields[column - 1] if len(fields) >= max(column, 2) else ""
+            pairs.append((fields[0], tag))
+            lines.append(index)
+            if tag == "SENT":  # TreeTagger's files have no blank lines
+                ends.append(len(pairs))
+    return of_pairs(pairs, ends, lines)

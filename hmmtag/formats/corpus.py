@@ -1,0 +1,244 @@
+"""A corpus: files and folders, cut into sections that can be read independently."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from hmmtag.errors import HmmtagError, quoted
+from hmmtag.files import StrPath, naming
+from hmmtag.formats import columns, inline, labels, shapes
+from hmmtag.formats.sentences import Sentences
+from hmmtag.formats.universal import UPOS, XPOS
+from hmmtag.options import Task
+from hmmtag.text.lines import MAX_LINE_BYTES, Block, Reading, read_blocks
+
+SECTION_BYTES = 4 << 20
+
+_COMPANION = re.compile(r"(readme|licen[cs]e|contents|copying)(\.\w+)?|cats\.txt|\..*", re.I)
+_SEPARATORS = {"slash": "/", "underscore": "_"}
+# Each finds the last place in some text where a sentence certainly ends.
+_LAST_BLANK_LINE = re.compile(r"(?s:.*)(?:\n[^\S\n]*|\tSENT(?:\t.*)?)\n")
+_LAST_FINAL_WORD = re.compile(r"(?s:.*)\n(?:[^\S\n]*|[.!?][/_].*)\n")
+_LAST_PENN_STOP = re.compile(r"(?s:.*)(?:\n====+|/\.(?=\s+[\[\w]))[^\S\n]*\n")
+
+
+class Layout(NamedTuple):
+    """How to read one file."""
+
+    shape: str
+    column: int = 2
+    vertical: bool = False
+    labelled: bool = False  # its tokens are characters with BMES labels
+    b_and_i: bool = False
+    task: Task = "tag"
+
+
+class Section(NamedTuple):
+    """Whole sentences of one file."""
+
+    block: Block
+    layout: Layout
+
+    def tokens(self) -> Sentences:
+        """The tokens as they are written."""
+        text, (shape, column, vertical, *_) = self.block.text, self.layout
+        if shape in _SEPARATORS:
+            return inline.read_joined(text, _SEPARATORS[shape], vertical)
+        if shape == "conllu":
+            return columns.read_conllu(text, column)
+        if shape == "columns":
+            return columns.read_columns(text, column)
+        readers = {"penn": inline.read_penn, "labels": labels.read_label_lines}
+        return readers.get(shape, inline.read_words)(text)
+
+    def read(self) -> Sentences:
+        """The words, checked, and with a tag each if the task needs them."""
+        with self.block.locating():
+            sentences = self.tokens()
+            if self.layout.shape != "words" and not (
+                self.layout.shape == "conllu" and self.layout.task == "segment"
+            ):
+                self._require_tags(sentences)
+            if self.layout.labelled:
+                return labels.join_words(sentences, self.layout.b_and_i)
+            return sentences
+
+    def _require_tags(self, sentences: Sentences) -> None:
+        token = sentences.first_token(len(tag.split()) != 1 for tag in sentences.tags)
+        if token is None:
+            return
+        word, tag = (each[sentences.ids[token]] for each in (sentences.words, sentences.tags))
+        shape, column = self.layout.shape, self.layout.column
+        if tag:
+            fault = f"the tag {quoted(tag)} has a space in it; put a tab between fields"
+        elif shape in ("conllu", "columns"):
+            place = f"column {column}" if column else "its last column"
+            fault = f"{quoted(word)} has no tag in {place}; add one, or choose another --column"
+        else:
+            separator = _SEPARATORS.get(shape, "/")
+            example = quoted(word.rstrip(separator) or word)[1:-1] + separator
+            label = "S" if self.layout.labelled else "NN"
+            fault = f"{quoted(word)} has no tag; write it as {example}{label}"
+        raise HmmtagError(fault, line=int(sentences.lines[token]))
+
+
+class Corpus:
+    """The sections of some files, to be read once. The first file settles the task if none is given.
+
+    `column` may be changed until the sections are read.
+    """
+
+    def __init__(
+        self,
+        paths: Sequence[StrPath],
+        reading: Reading,
+        shape: str | None = None,
+        task: Task | None = None,
+        column: int | None = None,
+        untagged_is_segmented: bool = False,
+    ) -> None:
+        self.files, self.skipped = list_files(paths)
+        self.shape, self.column, self.asked = shape, column, task
+        self.conllu_column: int | None = None  # what CoNLL-U falls back on if `column` is None
+        self._untagged_is_segmented = untagged_is_segmented
+        self._files = self._open_files(reading._replace(size=SECTION_BYTES))
+        first = next(self._files, None)
+        if first is None:
+            source = os.fspath(paths[0]) if len(paths) == 1 else None
+            raise HmmtagError("the corpus is empty", "<stdin>" if source == "-" else source)
+        self._files = chain([first], self._files)
+        self.first = Section(_sample(first[0]), self._layout(first[0], task))
+        self.task = self.first.layout.task
+
+    def __iter__(self) -> Iterator[Section]:
+        for first, rest in self._files:
+            layout = self._layout(first, self.task)
+            for block in whole_sentences(chain([first], rest), layout):
+                yield Section(block, layout)
+
+    def _open_files(self, reading: Reading) -> Iterator[tuple[Block, Iterator[Block]]]:
+        for path in self.files:
+            blocks = read_blocks(path, reading, carriage_returns=True)
+            first = next((block for block in blocks if shapes.sample_lines(block.text)), None)
+            if first:
+                yield first, blocks
+
+    def _layout(self, block: Block, task: Task | None) -> Layout:
+        with block.locating():
+            lines = shapes.sample_lines(block.text)
+            shape = self.shape or shapes.recognise(lines)
+            vertical = shape in _SEPARATORS and shapes.is_vertical(lines, _SEPARATORS[shape])
+            layout = Layout(shape, vertical=vertical)
+            sample = _sample(block)
+            for column in self._columns_to_try(shape):
+                layout = layout._replace(column=column)
+                tokens = Section(sample, layout).tokens()
+                if _labelled_share(tokens) > 0.9 if column == columns.LAST else any(tokens.tags):
+                    break
+            return self._with_task(layout, tokens, task)
+
+    def _columns_to_try(self, shape: str) -> list[int]:
+        if shape != "conllu":
+            return [self.column] if self.column else [columns.LAST, 2][shape != "columns" :]
+        chosen = self.column or self.conllu_column
+        return [chosen] if chosen else [UPOS, XPOS]
+
+    def _with_task(self, layout: Layout, tokens: Sentences, task: Task | None) -> Layout:
+        if not any(tokens.tags) and layout.shape in ("words", "conllu"):
+            unspaced = not "".join(tokens.words).isascii()
+            sure = self.asked or self.shape == "words" or (self._untagged_is_segmented and unspaced)
+            if task == "tag" and layout.shape == "conllu":
+                return layout  # reading it names the first word without a tag
+            if task == "tag" or not (task or sure or layout.shape == "conllu"):
+                raise HmmtagError(
+                    "the text has no tags; write each word as word/TAG, name its shape with "
+                    "--input-format, or pass --task segment if it is words between spaces",
+                    line=int(tokens.lines[0]) if len(tokens.lines) else 0,
+                )
+            return layout._replace(task="segment")
+        pairs = list(zip(tokens.words, tokens.tags, strict=True))
+        joint = all(labels.is_joint(*pair) for pair in pairs)
+        if joint and not self.asked:
+            raise HmmtagError(
+                f"labels such as {quoted(tokens.tags[0])} give both the words and their tags; "
+                "pass --task segment or --task tag"
+            )
+        # A few strays among labels are mistakes to report, where many make it a tagged corpus.
+        labelled = layout.shape == "labels" or _labelled_share(tokens) > 0.9
+        if labelled and task == "tag" and not joint:
+            if not self.asked and {"B", "E"} <= {tag.upper() for tag in tokens.tags}:
+                raise HmmtagError(
+                    "this is BMES text, but the files before it are tagged; pass --task"
+                )
+            labelled = False
+        if not labelled and task == "segment" and not self.asked:
+            raise HmmtagError("this is tagged text, but the files before it are not; pass --task")
+        return layout._replace(
+            labelled=labelled or joint,
+            b_and_i=labels.only_b_and_i(tokens.tags),
+            task=task or ("segment" if labelled else "tag"),
+        )
+
+
+def _sample(block: Block) -> Block:
+    return block._replace(text=block.text[: block.text.find("\n", 1 << 15) + 1 or None])
+
+
+def _labelled_share(tokens: Sentences) -> float:
+    pairs = zip(tokens.words, tokens.tags, strict=True)
+    marks = [labels.is_labelled(*pair) or labels.is_joint(*pair) for pair in pairs]
+    return sum(marks[entry] for entry in tokens.ids.tolist()) / max(len(tokens.ids), 1)
+
+
+def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
+    """The same lines, in blocks that end where sentences do."""
+    if layout.shape in ("conllu", "columns"):
+        last_end = _LAST_BLANK_LINE
+    elif layout.shape == "penn" or layout.vertical:
+        last_end = _LAST_FINAL_WORD if layout.vertical else _LAST_PENN_STOP
+    else:
+        yield from blocks
+        return
+    held: list[Block] = []
+    for block in blocks:
+        found = last_end.match("\n" + block.text)
+        end = found.end() - 1 if found else 0
+        if end:
+            yield _joined([*held, block._replace(text=block.text[:end])])
+            held = []
+        if end < len(block.text):
+            line = block.line + block.text.count("\n", 0, end)
+            held.append(Block(block.text[end:], block.source, line))
+        if sum(len(each.text) for each in held) > MAX_LINE_BYTES:
+            fault = "the sentence is over the limit of 64 MiB; put blank lines between sentences"
+            raise HmmtagError(fault, block.source, held[0].line)
+    if held:
+        yield _joined(held)
+
+
+def _joined(blocks: list[Block]) -> Block:
+    return blocks[0]._replace(text="".join(block.text for block in blocks))
+
+
+def list_files(paths: Sequence[StrPath]) -> tuple[list[str], list[str]]:
+    """The files to read, with folders opened in order of name, and those that were skipped."""
+    files: list[str] = []
+    skipped: list[str] = []
+
+    def visit(path: str, above: frozenset[str]) -> None:
+        if path == "-" or not os.path.isdir(path):
+            files.append(path)
+        elif (real := os.path.realpath(path)) not in above:  # a link may lead back up
+            with naming(path, "read"):
+                names = sorted(os.listdir(path))
+            for name in names:
+                if _COMPANION.fullmatch(name):
+                    skipped.append(os.path.join(path, name))
+                else:
+                    visit(os.path.join(path, name), above | {real})
+
+    for path in paths:
+        visit(os.fspath(path), frozenset())
+    return files, skipped

@@ -1,0 +1,162 @@
+"""A model's base: the textbook first-order HMM, with alpha added to every count."""
+
+from collections.abc import Sequence
+from itertools import repeat
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Bools, Floats, Ints, group, offsets_of, ranges, sorting_order
+from hmmtag.errors import HmmtagError, quoted
+from hmmtag.hmm.chain import Chain, Emission
+from hmmtag.hmm.forward_backward import step_likelihoods
+from hmmtag.hmm.lattice import Stream
+from hmmtag.model.counts import Model, Table
+from hmmtag.text import bmes
+from hmmtag.text.text import Spans, Text
+
+UNSEEN = 1  # in a stream, 0 is an edge, 1 is any unseen symbol, and the model's symbols follow
+FIRST_SYMBOL = 2
+
+
+class BaseTables(NamedTuple):
+    """P(symbol | tag) is the tag's `floor`, plus the `extra` of the cell if there is one."""
+
+    symbols: list[str]
+    start: Floats
+    transition: Floats
+    may_end: Floats
+    floor: Floats
+    unseen: Floats
+    offsets: Ints  # the cells of each symbol, as numbered in a stream
+    cell_tags: Ints
+    extra: Floats
+
+
+def smooth(model: Model) -> BaseTables:
+    tags, segmenter = len(model.tags), model.task == "segment"
+    rows, columns, values, counted = model.emission
+    totals = model.tag_totals()
+    if counted:
+        slots = len(model.symbols) + (not model.closed_vocabulary)
+        # A row with no counts is uniform, which is also its limit as alpha goes to 0.
+        added = np.where(totals > 0, model.alpha, 1.0)
+        totals = totals + added * slots
+        floor = added / totals
+        unseen = floor * (not model.closed_vocabulary)
+    else:
+        floor = np.zeros(tags)
+        unseen = floor if model.unseen is None else model.unseen
+        totals = np.ones(tags)
+    order = sorting_order(columns)
+    return BaseTables(
+        model.symbols,
+        moves_of(model.start, model.alpha, (bmes.OPENS_WORD if segmenter else np.ones(tags))[None])[
+            0
+        ],
+        moves_of(
+            model.transition, model.alpha, bmes.MAY_FOLLOW if segmenter else np.ones((tags, tags))
+        ),
+        bmes.CLOSES_WORD.astype(float) if segmenter else np.ones(tags),
+        floor,
+        unseen,
+        offsets_of(np.bincount(columns + FIRST_SYMBOL)),
+        rows[order],
+        (values / totals[rows])[order],
+    )
+
+
+def moves_of(table: Table, alpha: float, legal: Floats) -> Floats:
+    """A start or transition table as probabilities. Only `legal` moves are smoothed."""
+    matrix = np.zeros(legal.shape)
+    matrix[table.rows, table.columns] = table.values
+    if table.counted:
+        matrix += np.where(matrix.any(axis=1, keepdims=True), alpha, 1.0) * legal
+        matrix /= matrix.sum(axis=1, keepdims=True)
+    return matrix
+
+
+class Base:
+    """The base, ready for inference. Its emission matrix is made only for the symbols at hand."""
+
+    def __init__(self, tables: BaseTables) -> None:
+        self.tables = tables
+        self.chain = Chain(tables.start, tables.transition, tables.may_end)
+        self.numbers = {symbol: index for index, symbol in enumerate(tables.symbols, FIRST_SYMBOL)}
+
+    def number(self, symbols: Sequence[str]) -> Ints:
+        """The symbols as numbered in a stream.
+
+        A model with no slot for unseen symbols tries them in lower case, as it can do no worse.
+        """
+        found = np.fromiter(map(self.numbers.get, symbols, repeat(UNSEEN)), np.int64, len(symbols))
+        if not self.tables.unseen.any():
+            for index in (found == UNSEEN).nonzero()[0].tolist():
+                found[index] = self.numbers.get(symbols[index].lower(), UNSEEN)
+        return found
+
+    def emission(self, symbols: Ints) -> Floats:
+        """P(symbol | tag), as (symbols, tags)."""
+        tables = self.tables
+        matrix = np.where((symbols == UNSEEN)[:, None], tables.unseen, tables.floor)
+        sizes = tables.offsets[symbols + 1] - tables.offsets[symbols]
+        cells = ranges(tables.offsets[symbols], sizes)
+        matrix[np.arange(len(symbols)).repeat(sizes), tables.cell_tags[cells]] += tables.extra[
+            cells
+        ]
+        return matrix
+
+    def emitted_by(self, tag: int) -> Floats:
+        """P(symbol | this tag), for each of the model's symbols."""
+        tables = self.tables
+        row = np.full(len(tables.symbols), tables.floor[tag])
+        cells = (tables.cell_tags == tag).nonzero()[0]
+        row[tables.offsets.searchsorted(cells, side="right") - 1 - FIRST_SYMBOL] += tables.extra[
+            cells
+        ]
+        return row
+
+    def stream(
+        self,
+        symbols: Ints,
+        limits: Ints | None = None,
+        allowed: Bools | None = None,
+        force: bool = True,
+    ) -> Stream:
+        """The stream of numbered symbols, each position taking only the tags `allowed[limit]`.
+
+        With `force`, a position held to one tag takes it even if the tag never emits its symbol.
+        """
+        kinds = 1 if allowed is None else len(allowed)
+
+        def emission(window: Ints) -> tuple[Emission, Ints]:
+            rows, firsts = group(np.append(0, window))  # the edge is always group 0
+            distinct, limit = np.divmod(window.take(firsts[1:] - 1), kinds)
+            matrix = self.emission(distinct)
+            if allowed is not None:
+                matrix *= allowed[limit]
+                forced = force & ~matrix.any(axis=1) & (allowed[limit].sum(axis=1) == 1)
+                matrix[forced] = allowed[limit[forced]]
+            return Emission(matrix), rows[1:].reshape(window.shape)
+
+        keys = symbols if limits is None else (symbols * kinds + limits) * symbols.astype(bool)
+        return self.chain.stream(emission, keys)
+
+
+def require_possible(
+    stream: Stream, symbols: Ints, text: Text, spans: Spans, positions: Ints
+) -> None:
+    """Raise an error at the first symbol that the model cannot emit, or cannot end a line with.
+
+    The symbols at `positions` of the stream are `spans` of the text.
+    """
+    impossible = np.isneginf(step_likelihoods(stream))
+    if impossible.any():
+        index = positions.searchsorted(impossible.argmax(), side="right") - 1
+        start, end = int(spans.starts[index]), int(spans.ends[index])
+        unseen = symbols[positions[index]] == UNSEEN
+        fault = "is not one of its symbols" if unseen else "has no possible tag at this point"
+        raise HmmtagError(
+            f"the model cannot produce this line: {quoted(text.string[start:end])} {fault}",
+            line=text.line_of(start),
+        )

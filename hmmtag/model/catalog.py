@@ -1,0 +1,59 @@
+"""Finding a model's file by its name."""
+
+import hashlib
+import os
+from typing import NamedTuple
+
+from hmmtag.errors import HmmtagError, quoted
+from hmmtag.files import StrPath, naming
+from hmmtag.options import BUNDLED_MODELS
+
+MAX_FILE_BYTES = 1 << 30
+
+_PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
+
+
+class ModelFile(NamedTuple):
+    """A model's bytes, read once, so that a file replaced in mid-run changes nothing."""
+
+    name: str
+    data: bytes
+    digest: str
+
+    @classmethod
+    def of(cls, name: str, data: bytes) -> "ModelFile":
+        return cls(name, data, hashlib.sha256(data).hexdigest())
+
+
+def bundled_path(name: str) -> str:
+    """In a wheel the models are inside the package, and in a checkout beside it."""
+    folder = os.path.join(_PACKAGE, "bundled")
+    if not os.path.isdir(folder):
+        folder = os.path.join(os.path.dirname(_PACKAGE), "models")
+    return os.path.join(folder, f"{name}.yaml")
+
+
+def open_model(name: StrPath) -> ModelFile:
+    """A bundled model by its name, or any model by its path."""
+    if name in BUNDLED_MODELS:
+        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))
+    path = os.fspath(name)
+    if not os.path.exists(path):
+        raise HmmtagError(
+            f"there is no model {quoted(path, 200)}; give a file's path, "
+            f"or one of {', '.join(BUNDLED_MODELS)}"
+        )
+    return ModelFile.of(path, read_whole(path))
+
+
+def read_whole(path: str) -> bytes:
+    with naming(path, "read"), open(path, "rb") as file:
+        size = os.fstat(file.fileno()).st_size
+        # A pipe has no size, so it is read a piece at a time.
+        pieces = [file.read(size)] if size <= MAX_FILE_BYTES else []
+        while size <= MAX_FILE_BYTES and (piece := file.read(1 << 16)):
+            pieces.append(piece)
+            size += len(piece)
+    if size > MAX_FILE_BYTES:
+        raise HmmtagError("the file is over the limit of 1 GiB", path)
+    return b"".join(pieces)

@@ -1,0 +1,101 @@
+"""The big tables of a model file: literal blocks of rows, which load far faster than mappings."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from hmmtag.arrays import Ints, run_starts
+from hmmtag.errors import HmmtagError, quoted
+from hmmtag.model.counts import Context
+from hmmtag.text.pieces import Pieces, join, numbers, pieces_of
+
+# Whitespace separates fields, and YAML forbids or rewrites the rest.
+_UNSAFE = re.compile(r"[\s\\\0-\x1f\x7f-\x9f\ud800-\udfff\ufeff\ufffe\uffff]")
+_ESCAPE = re.compile(r"\\(?:u([0-9a-fA-F]{4}))?")
+_SLICE = 1 << 17
+
+
+def escape(text: str) -> str:
+    r"""A field with no whitespace or control character. YAML reads the same escapes in quotes.
+
+    >>> print(escape("New York"))
+    New\u0020York
+    """
+    return _UNSAFE.sub(lambda match: f"\\u{ord(match[0]):04x}", text)
+
+
+def escape_all(texts: Sequence[str]) -> Sequence[str]:
+    return list(map(escape, texts)) if _UNSAFE.search("".join(texts)) else texts
+
+
+def read_fields(block: str, shape: str) -> list[list[str]]:
+    """The columns of a block whose every row has the fields named in `shape`."""
+    width, fields = len(shape.split()), block.split()
+    if len(fields) != width * len(block.splitlines()):
+        for index, row in enumerate(block.splitlines()):
+            if len(row.split()) not in (0, width):
+                raise HmmtagError(f"the row {quoted(row)} is not `{shape}`", line=index)
+    if "\\" in block:
+        fields = [_ESCAPE.sub(_unescape, field) if "\\" in field else field for field in fields]
+    return [fields[column::width] for column in range(width)]
+
+
+def _unescape(match: re.Match[str]) -> str:
+    if not match[1]:
+        raise HmmtagError(f"{quoted(match.string)} has a bad escape; a backslash is \\u005c")
+    return chr(int(match[1], 16))
+
+
+def write_context(context: Context) -> bytes:
+    """One indented row for each previous unit: `previous unit:before,before*count unit:before`."""
+    before, previous, unit, counts = context
+    new_row = run_starts(previous)
+    new_unit = new_row | run_starts(unit)
+    # Each event is up to four numbers, each with a mark before it.
+    marks = pieces_of(["\n  ", " ", ":", "*", ","])
+    parts = []
+    for start in range(0, len(unit), _SLICE):
+        part = slice(start, start + _SLICE)
+        values = np.stack([previous[part], unit[part], before[part], counts[part]], axis=1)
+        shown = np.stack(
+            [new_row[part], new_unit[part], counts[part] > 0, counts[part] > 1], axis=1
+        )
+        places = shown.ravel().nonzero()[0]
+        roles = places & 3
+        roles += 2 * ((roles == 2) & ~new_unit[part].take(places >> 2))
+        columns: list[Pieces] = [marks.select(roles), numbers(values.take(places))]
+        parts.append(join(columns).pool.tobytes())
+    return b"".join(parts)[1:] + b"\n"
+
+
+def read_context(block: str) -> Context:
+    data = ("\n" + block.rstrip("\n")).encode("ascii", "replace")
+    codes = np.frombuffer(data, np.uint8)
+    places = (codes - np.uint8(ord("0")) > 9).nonzero()[0]
+    marks, digits = codes.take(places), np.diff(places, append=len(codes)) - 1
+    following = np.append(marks[1:], np.uint8(ord("\n")))
+    sound = _grammar().take(marks.astype(np.uint16) << 8 | following) & (digits > 0) & (digits < 17)
+    if not sound.all():
+        line = data.count(b"\n", 1, places[sound.argmin()] + 1)
+        raise HmmtagError("the row is not `previous unit:before,before*count ...`", line=line)
+    values = np.fromstring(data.translate(bytes.maketrans(b"\n:,*", b"    ")), np.int64, sep=" ")
+
+    events = ((marks == ord(":")) | (marks == ord(","))).nonzero()[0]
+
+    def latest(mark: str) -> Ints:
+        """For each event, the last number with this mark before it."""
+        marked = marks == ord(mark)
+        return values.compress(marked).take(marked.cumsum(dtype=np.int32).take(events) - 1)
+
+    repeated = following.take(events) == ord("*")
+    counts = (values.take(events + 1, mode="clip") - 1) * repeated + 1
+    return Context(values.take(events), latest("\n"), latest(" "), counts)
+
+
+def _grammar() -> Ints:
+    """Which mark may come after which, by their two bytes."""
+    allowed = np.zeros((256, 256), bool)
+    for mark, successors in {"\n": " ", " ": ":", ":": "*, \n", ",": "*, \n", "*": ", \n"}.items():
+        allowed[ord(mark), list(successors.encode())] = True
+    return allowed.ravel()

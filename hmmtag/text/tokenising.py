@@ -1,0 +1,178 @@
+"""Tokenising text that has spaces, the way that a tagger's corpus did.
+
+Rules cut off the signs. Pieces are then joined again where they spell a word of the corpus
+(`Mr.`, `e-mail`, `:-)`), and words are split where the corpus has their parts (`does` `n't`).
+"""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Bools, Ints
+from hmmtag.hashing import look_up
+from hmmtag.text.addresses import find_addresses
+from hmmtag.text.boundaries import (
+    among,
+    both_sides,
+    inside_clusters,
+    isolate,
+    number_separators,
+)
+from hmmtag.text.characters import (
+    DIGIT,
+    LETTER,
+    LOWER,
+    MARK,
+    PICTURE,
+    PREFIX,
+    SIGN,
+    UPPER,
+    has,
+    plain_codes,
+)
+from hmmtag.text.spelling import Spelling, lower_codes
+from hmmtag.text.text import Spans, Text
+
+if TYPE_CHECKING:
+    from hmmtag.text.dictionary import Dictionary
+
+# What a corpus may say of a spelling. A value of SPLIT + n cuts n characters off its end.
+WHOLE, CLITIC, SPLIT = 1, 2, 2
+WORD = LETTER | DIGIT | MARK
+
+_MOST_PIECES = 5
+_APOSTROPHE, _STOP = ord("'"), ord(".")
+
+
+class Conventions(NamedTuple):
+    """What a corpus shows about its tokenisation."""
+
+    spellings: Ints  # hash table: a lower-case spelling -> WHOLE, CLITIC or SPLIT + n
+    within_words: str  # the signs that stay between two letters or digits
+    before_numbers: str
+    after_numbers: str
+
+
+def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | None" = None) -> Spans:
+    cuts = np.concatenate([_cuts(piece, conventions) for _, piece in text.pieces()])
+    if dictionary:
+        from hmmtag.text.dictionary import impose
+
+        impose(dictionary, text, cuts)
+    return text.between_cuts(cuts)
+
+
+def _cuts(text: Text, conventions: Conventions) -> Bools:
+    cuts = cuts_by_rule(text, conventions)
+    spelling = Spelling(lower_codes(text.codes))
+    _follow_corpus(cuts, text, spelling, conventions.spellings)
+    if text.present & (MARK | PREFIX | PICTURE):
+        cuts &= ~inside_clusters(text)
+    isolate(cuts, find_addresses(text))
+    return cuts
+
+
+def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
+    """Cut around whitespace and signs, except within numbers, words and runs of one sign."""
+    kinds = text.kinds
+    cuts = ~both_sides(has(kinds, WORD))
+    signs = has(kinds, SIGN).nonzero()[0]
+    if text.present & PICTURE:  # an emoji's modifiers do not bind it to the next word
+        marks = has(kinds, MARK)
+        bases = np.maximum.accumulate(np.arange(len(text)) * ~marks)
+        cuts |= marks & has(kinds.take(bases), SIGN)
+        signs = signs.compress(~has(kinds.take(signs), PICTURE))
+    if not len(signs):
+        return cuts
+    codes, following = plain_codes(text.codes.take(signs)), plain_codes(text.codes.take(signs + 1))
+    left, right = kinds.take(signs - 1), kinds.take(signs + 1)
+    in_word = has(left, WORD) & has(right, WORD)
+    within = in_word & among(codes, conventions.within_words + "'_@")
+    # A full stop before a capital is more often a missing space, as in `end.Then`.
+    within |= in_word & (codes == _STOP) & ~(has(left, LOWER) & has(right, UPPER))
+    repeated = (codes == following) & ~among(codes, '()[]{}"')
+    repeated |= among(codes, "!?") & among(following, "!?")
+    cuts[signs] = ~(within | repeated)
+    cuts[signs.compress(within) - 1] = False
+    if text.present & DIGIT:
+        separators = number_separators(text)
+        cuts[separators] = cuts[separators - 1] = False
+        cuts[signs[has(right, DIGIT) & among(codes, conventions.before_numbers)]] = False
+        cuts[signs[has(left, DIGIT) & among(codes, conventions.after_numbers)] - 1] = False
+    return cuts
+
+
+def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: Ints) -> None:
+    starts, ends = text.between_cuts(cuts)
+    # Every piece, then every run of two touching pieces, of three, and so on.
+    firsts, lasts = [starts], [ends]
+    touching = np.append(ends[:-1] == starts[1:], False)
+    run = touching.nonzero()[0]
+    for extra in range(1, _MOST_PIECES):
+        if not len(run):
+            break
+        firsts.append(starts.take(run))
+        lasts.append(ends.take(run + extra))
+        run = run.compress(touching.take(run + extra))
+    spans = Spans(np.concatenate(firsts), np.concatenate(lasts))
+    verdicts = look_up(known, spelling.keys(*spans))
+
+    listed = verdicts.astype(bool).nonzero()[0]
+    first_run = listed.searchsorted(len(starts))
+    if first_run < len(listed):
+        runs = listed[first_run:]
+        isolate(cuts, _widest(Spans(spans.starts.take(runs), spans.ends.take(runs))))
+    if first_run:
+        pieces = listed[:first_run]
+        pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
+        cuts[ends.take(pieces) - 1 - (verdicts.take(pieces) - SPLIT)] = True
+    _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
+    _join_initials(cuts, text, Spans(starts, ends), touching)
+
+
+def _widest(spans: Spans) -> Spans:
+    """Leave out each span that overlaps one which starts earlier, or as early and is longer."""
+    order = np.lexsort((-spans.ends, spans.starts))
+    starts, ends = spans.starts[order], spans.ends[order]
+    return Spans(starts, ends).select(starts >= np.append(0, np.maximum.accumulate(ends)[:-1]))
+
+
+def _split_clitics(
+    cuts: Bools, text: Text, spelling: Spelling, known: Ints, pieces: Spans, verdicts: Ints
+) -> None:
+    """Cut at an apostrophe if that leaves a clitic of the corpus: `n't`, `'s` or `l'`."""
+    signs = (has(text.kinds, SIGN) & ~cuts).nonzero()[0]
+    marks = signs.compress(
+        (plain_codes(text.codes.take(signs)) == _APOSTROPHE) & ~cuts.take(signs - 1)
+    )
+    if not len(marks):
+        return
+    owners = pieces.ends.searchsorted(marks, side="right")
+    unlisted = verdicts.take(owners) == 0
+    marks, owners = marks[unlisted], owners[unlisted]
+    starts, ends = pieces.starts[owners], pieces.ends[owners]
+    ends[:-1] = np.where(owners[:-1] == owners[1:], marks[1:], ends[:-1])  # should n't 've
+    earlier = np.maximum(marks - 1, starts)
+    keys = spelling.keys(np.stack([earlier, marks, starts]), np.stack([ends, ends, marks + 1]))
+    fits = look_up(known, keys) == CLITIC
+    places = np.stack([earlier, marks, marks + 1])[fits.argmax(axis=0), np.arange(len(marks))]
+    cuts[places[fits.any(axis=0)] - 1] = True
+
+
+def _join_initials(cuts: Bools, text: Text, pieces: Spans, touching: Bools) -> None:
+    """Keep the last full stop of `U.S.A.`, and that of `J.` within a line."""
+    starts, ends = pieces.select(touching)
+    stopped = (
+        (text.codes.take(ends) == _STOP) & cuts.take(ends) & has(text.kinds.take(ends - 1), LETTER)
+    )
+    starts, ends = starts[stopped], ends[stopped]
+    acronym = (ends - starts > 2) & (text.codes.take(ends - 2) == _STOP)
+    initial = (
+        (ends - starts == 1)
+        & has(text.kinds.take(starts), UPPER)
+        & (text.codes.take(starts) != ord("I"))
+    )
+    initial &= has(text.kinds.take(ends + 2, mode="clip"), UPPER) & (
+        text.codes.take(ends + 1) != ord("\n")
+    )
+    cuts[ends[acronym | initial] - 1] = False
