@@ -1,1 +1,66 @@
-"""A part-of-speech tagger and word segmenter built on hidden Markov models."""
+"""A part-of-speech tagger and word segmenter built on hidden Markov models.
+
+>>> import hmmtag
+>>> [token.tag for token in hmmtag.load("weather").tag("walk shop clean")]
+['Sunny', 'Rainy', 'Rainy']
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+from hmmtag.errors import HmmtagError
+from hmmtag.version import __version__
+
+if TYPE_CHECKING:
+    from hmmtag.analyser import Reading, Token
+    from hmmtag.api import evaluate, merge, read_corpus, train
+    from hmmtag.evaluation import SegmentationReport, TaggingReport
+    from hmmtag.hmm.model import HMM, BestPath
+    from hmmtag.loading import load, load_segmenter, load_tagger
+    from hmmtag.segmenting.segmenter import Segmenter
+    from hmmtag.tagging.tagger import Tagger
+    from hmmtag.text.dictionary import Entry
+
+__all__ = [
+    "HMM",
+    "BestPath",
+    "Entry",
+    "HmmtagError",
+    "Reading",
+    "SegmentationReport",
+    "Segmenter",
+    "Tagger",
+    "TaggingReport",
+    "Token",
+    "__version__",
+    "evaluate",
+    "load",
+    "load_segmenter",
+    "load_tagger",
+    "merge",
+    "read_corpus",
+    "train",
+]
+
+# Imported on first use, so that `hmmtag --help` needs no numpy.
+_HOMES = {
+    "analyser": ("Reading", "Token"),
+    "api": ("evaluate", "merge", "read_corpus", "train"),
+    "evaluation": ("SegmentationReport", "TaggingReport"),
+    "hmm.model": ("HMM", "BestPath"),
+    "loading": ("load", "load_segmenter", "load_tagger"),
+    "segmenting.segmenter": ("Segmenter",),
+    "tagging.tagger": ("Tagger",),
+    "text.dictionary": ("Entry",),
+}
+
+
+def __getattr__(name: str) -> Any:
+    for module, names in _HOMES.items():
+        if name in names:
+            return getattr(import_module(f"hmmtag.{module}"), name)
+    raise AttributeError(f"module 'hmmtag' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -61,3 +61,32 @@ def path_scores(stream: Stream, path: Ints) -> Floats:
             for lanes in stream.windows
         ]
     )
+
+
+def viterbi_table(stream: Stream) -> tuple[Floats, Ints, Ints]:
+    """The textbook table of one short line, as (positions, states), and its best path's states.
+
+    The first array has the natural-log score of the best path to each state, and the second the
+    state that it comes from.
+    """
+    lattice = stream.whole()
+    table, last_scores = fill_table(lattice)
+    path, _ = trace(lattice, table, int(last_scores.argmax()))
+    everywhere = np.arange(stream.size)
+    states, middles = np.arange(lattice.states), lattice.states // lattice.slots
+    best, origins = np.empty((stream.size, len(states))), np.empty((stream.size, len(states)), int)
+    for position in everywhere:
+        here = np.full(len(states), position)
+        totals = lattice.edges_into(here, states).astype(float)
+        if position:
+            totals += lattice.best_before(table, here, states)
+        else:  # only state 0 comes before the first position
+            totals[:, 1:] = totals[lattice.slots :] = -np.inf
+        best[position] = totals.max(axis=1)
+        origins[position] = totals.argmax(axis=1) * middles + states // lattice.slots
+    # The table's scores are relative, so the path's own edges say where each column stands.
+    on_path = lattice.states_of(path, everywhere)
+    best -= best[everywhere, on_path][:, None]
+    best[best < lattice.impossible / 2] = -np.inf
+    best = best / lattice.per_nat + lattice.path_edges(path, everywhere).cumsum()[:, None]
+    return best, origins, on_path

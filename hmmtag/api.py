@@ -1,0 +1,128 @@
+"""Training, merging and evaluating from Python."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, islice
+
+from hmmtag.evaluation import (
+    SegmentationReport,
+    TaggingReport,
+    evaluate_segmenter,
+    evaluate_tagger,
+)
+from hmmtag.files import StrPath
+from hmmtag.formats.corpus import Corpus
+from hmmtag.formats.sentences import Sentences, of_pairs
+from hmmtag.loading import from_file
+from hmmtag.model import merging
+from hmmtag.model.catalog import ModelFile
+from hmmtag.model.counting import count
+from hmmtag.model.counts import Metadata, Model
+from hmmtag.model.writing import dump
+from hmmtag.options import CORPUS_SHAPES, TASKS, Task
+from hmmtag.segmenting.segmenter import Segmenter
+from hmmtag.tagging.tagger import Tagger
+from hmmtag.text.lines import Reading
+from hmmtag.training import add_up, check_alpha
+
+# (word, tag) pairs; for a segmenter, bare words will do.
+GoldSentence = Sequence[tuple[str, str]] | Sequence[str]
+
+_BATCH = 20_000  # sentences
+
+
+def train(
+    sentences: Iterable[GoldSentence],
+    *,
+    task: Task = "tag",
+    plain: bool = False,
+    alpha: float = 1.0,
+) -> Tagger | Segmenter:
+    """Train on lists of (word, tag) pairs or, for the task "segment", on lists of words."""
+    if task not in TASKS:
+        raise ValueError(f'task must be "tag" or "segment", not {task!r}')
+    check_alpha(alpha, plain)
+    return _opened(
+        add_up((count(run, task, plain, alpha) for run in _runs(sentences, task)), Metadata())
+    )
+
+
+def merge(
+    models: Iterable[Tagger | Segmenter], weights: Sequence[int] | None = None
+) -> Tagger | Segmenter:
+    """Add up the counts of some models, each multiplied by its weight."""
+    models = list(models)
+    weights = [1] * len(models) if weights is None else weights
+    if not all(isinstance(model, Tagger | Segmenter) for model in models):
+        raise TypeError("models must be Taggers or Segmenters; open a file with hmmtag.load")
+    if len(weights) != len(models) or not all(
+        isinstance(each, int) and each > 0 for each in weights
+    ):
+        raise ValueError("give one weight for each model, each a positive integer")
+    return _opened(
+        merging.merge((m.name, m.counts(), w) for m, w in zip(models, weights, strict=True))
+    )
+
+
+def evaluate(
+    model: Tagger | Segmenter, gold: Iterable[GoldSentence]
+) -> TaggingReport | SegmentationReport:
+    """Measure a model on gold sentences, which are as for `train`."""
+    if isinstance(model, Tagger):
+        return evaluate_tagger(model, _runs(gold, "tag"))
+    if isinstance(model, Segmenter):
+        return evaluate_segmenter(model, _runs(gold, "segment"))
+    raise TypeError(f"expected a Tagger or a Segmenter, not {type(model).__name__}")
+
+
+def read_corpus(
+    *paths: StrPath,
+    shape: str | None = None,
+    task: Task | None = None,
+    column: int | None = None,
+    encoding: str = "utf-8",
+) -> Iterator[list[tuple[str, str]]]:
+    """The sentences of corpus files or folders, as (word, tag) pairs; the tag is "" if it has none."""
+    if shape not in (None, *CORPUS_SHAPES) or task not in (None, *TASKS):
+        raise ValueError(f"shape must be one of {CORPUS_SHAPES}, and task one of {TASKS}")
+    for section in Corpus(list(map(os.fspath, paths)), Reading(encoding), shape, task, column):
+        run = section.read()
+        pairs = list(zip(run.words, run.tags, strict=True))
+        tokens = map(pairs.__getitem__, run.ids.tolist())
+        yield from (list(islice(tokens, length)) for length in run.lengths.tolist())
+
+
+def _opened(model: Model) -> Tagger | Segmenter:
+    return from_file(ModelFile.of("<memory>", dump(model)), False, model)
+
+
+def _runs(sentences: Iterable[GoldSentence], task: Task) -> Iterator[Sentences]:
+    if isinstance(sentences, str | os.PathLike):
+        raise TypeError("expected sentences, not a string or a path; use hmmtag.read_corpus")
+    remaining = iter(sentences)
+    while batch := list(islice(remaining, _BATCH)):
+        if any(isinstance(sentence, str) for sentence in batch):
+            raise TypeError("a sentence must be a list of tokens, not a string")
+        lists = list(map(list, batch))
+        pairs = [_pair(token, task) for sentence in lists for token in sentence]
+        if pairs:
+            run = of_pairs(pairs, accumulate(map(len, lists)), range(len(pairs)))
+            for word, tag in zip(run.words, run.tags, strict=True):
+                _check_token(word, tag, task)
+            yield run
+
+
+def _pair(token: object, task: Task) -> tuple[str, str]:
+    if isinstance(token, str) and task == "segment":
+        return token, ""
+    if not isinstance(token, tuple | list) or len(token) != 2:
+        hint = '; pass task="segment" for bare words' if isinstance(token, str) else ""
+        raise TypeError(f"a token must be a (word, tag) pair, not {token!r}{hint}")
+    return token[0], token[1] if task == "tag" else ""
+
+
+def _check_token(word: object, tag: object, task: Task) -> None:
+    if not isinstance(word, str) or not isinstance(tag, str):
+        raise TypeError(f"a word and its tag must be strings, not {(word, tag)!r}")
+    if not word.strip() or (task == "tag" and tag.split() != [tag]):
+        raise ValueError(f"a word must not be blank, nor a tag be empty or spaced: {(word, tag)!r}")

@@ -1,0 +1,97 @@
+"""`hmmtag tag`."""
+
+from functools import partial
+
+import click
+
+from hmmtag.cli import console, models, options
+from hmmtag.formats.universal import FORM, MISC
+
+
+@click.command(
+    "tag",
+    epilog=options.example(
+        'echo "The bear is on the move." | hmmtag tag',
+        "hmmtag tag -m en-upos --input-format conllu untagged.conllu",
+    ),
+)
+@options.files()
+@options.model
+@options.dictionaries
+@options.output_format("slash", "tsv", "conllu", "jsonl")
+@options.tokenized
+@click.option(
+    "--segmenter",
+    metavar="NAME_OR_PATH",
+    shell_complete=options.complete_model,
+    help="Cut raw text into words with this model first.",
+)
+@click.option(
+    "--input-format",
+    type=click.Choice(["text", "conllu", "columns"]),
+    default="text",
+    help="With conllu or columns, fill in the tags and leave the rest alone.",
+)
+@click.option(
+    "--keep-tags", is_flag=True, help="Keep the tags that the input has, and fill the gaps."
+)
+@options.column
+@options.confidence
+@options.nbest
+@options.plain
+@options.encoding
+@options.output()
+@options.jobs
+@options.quiet
+def command(
+    files: list[str],
+    model: str | None,
+    dictionaries: tuple[str, ...],
+    format_: str | None,
+    tokenized: bool,
+    segmenter: str | None,
+    input_format: str,
+    keep_tags: bool,
+    column: int | None,
+    confidence: bool,
+    nbest: int | None,
+    plain: bool,
+    encoding: str,
+    output: str | None,
+    jobs: int | None,
+    quiet: bool,
+) -> None:
+    """Tag text, one output line for each input line."""
+    in_place = input_format != "text" and (format_ is None or format_ == input_format)
+    format_ = options.format_for(format_, "slash", confidence)
+    if keep_tags and input_format == "text":
+        raise click.UsageError("--keep-tags needs --input-format conllu or --input-format columns")
+    if nbest and in_place:
+        raise click.UsageError("--nbest cannot fill in a file; choose another format with -f")
+    if segmenter and (tokenized or input_format != "text"):
+        raise click.UsageError(
+            "--segmenter is for raw text, and this input is already cut into words"
+        )
+    if column and "conllu" in (input_format, format_) and not FORM < column < MISC:
+        raise click.UsageError("in CoNLL-U, --column is upos, xpos, or a number from 3 to 9")
+    from hmmtag.cli import filtering
+    from hmmtag.formats.writers import Style
+    from hmmtag.tagging import pipeline
+
+    name = models.choose(model, "tag", quiet)
+    console.refuse_overwriting(
+        output, [*files, *dictionaries, *map(models.file_of, (name, segmenter))]
+    )
+    router = models.open_router(
+        name, model is None and segmenter is None, plain, dictionaries, segmenter
+    )
+    style = Style(format_, colour=console.wants_colour(output), column=column)
+    request = pipeline.Request(router, style, confidence, nbest)
+    streams = filtering.Streams(files, encoding, output, quiet, jobs, filtering.block_bytes(nbest))
+    if input_format == "text":
+        filtering.run(partial(pipeline.tag_lines, request, tokenized), streams)
+        return
+    from hmmtag.formats.corpus import Layout, whole_sentences
+
+    job = partial(pipeline.tag_columns, request, input_format, keep_tags, in_place)
+    filtering.run(job, streams, partial(whole_sentences, layout=Layout(input_format)))

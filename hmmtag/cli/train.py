@@ -1,0 +1,77 @@
+"""`hmmtag train`."""
+
+import os
+
+import click
+
+from hmmtag.cli import console, models, options
+from hmmtag.files import naming
+from hmmtag.options import Task
+
+
+@click.command(
+    "train",
+    epilog=options.example(
+        "hmmtag train corpus.txt", "hmmtag train --task segment words.txt -o words.yaml"
+    ),
+)
+@options.files("CORPUS...")
+@options.output("The model file.  [default: models/tagger.yaml or models/segmenter.yaml]")
+@options.task
+@options.corpus_shape
+@options.column
+@click.option("--plain", is_flag=True, help="Write only the textbook first-order model.")
+@click.option(
+    "--alpha", type=float, default=1.0, help="The amount added to each count.  [default: 1]"
+)
+@click.option(
+    "--metadata", type=options.PATH, help="YAML with source, terms, meanings and temperature."
+)
+@options.encoding
+@options.jobs
+@options.quiet
+def command(
+    files: list[str],
+    output: str | None,
+    task: Task | None,
+    input_format: str | None,
+    column: int | None,
+    plain: bool,
+    alpha: float,
+    metadata: str | None,
+    encoding: str,
+    jobs: int | None,
+    quiet: bool,
+) -> None:
+    """Count tagged corpora or BMES-labelled text into a model."""
+    from hmmtag.formats.corpus import Corpus, list_files
+    from hmmtag.model.counts import Metadata
+    from hmmtag.model.writing import dump
+    from hmmtag.text.lines import Reading
+    from hmmtag.training import check_alpha, train_corpus
+
+    try:
+        check_alpha(alpha, plain)
+    except ValueError as error:
+        raise click.BadParameter(str(error), param_hint="--alpha") from None
+    paths, skipped = list_files(files)
+    console.refuse_overwriting(output, [*paths, metadata])
+    notes = Metadata()
+    if metadata:
+        from hmmtag.model.catalog import read_whole
+        from hmmtag.model.reading import load_metadata
+
+        notes = load_metadata(read_whole(metadata), metadata)
+    with console.progress(paths, quiet) as bar:
+        corpus = Corpus(files, Reading(encoding, progress=bar), input_format, task, column)
+        target = output or models.LOCAL[corpus.task]
+        console.refuse_overwriting(target, [*paths, metadata])
+        model = train_corpus(corpus, plain, alpha, notes, jobs)
+    if output is None:
+        with naming(target, "write"):
+            os.makedirs(os.path.dirname(target), exist_ok=True)
+    with console.writing(target) as write:
+        write(dump(model))
+    if skipped:
+        console.note(f"skipped {', '.join(skipped)}", quiet)
+    console.note(f"trained {models.summary(model)}; wrote {target}", quiet)

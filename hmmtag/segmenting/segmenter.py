@@ -1,0 +1,176 @@
+"""`Segmenter`: cuts text into words."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from hmmtag.analyser import (
+    Analyser,
+    Reading,
+    Token,
+    check_nbest,
+    in_batches,
+    readings_of,
+    tokens_of,
+)
+from hmmtag.arrays import Bools, Floats, Ints
+from hmmtag.hmm.lattice import Stream
+from hmmtag.hmm.viterbi import best_path, path_scores
+from hmmtag.model.cache import Compiled
+from hmmtag.model.catalog import ModelFile
+from hmmtag.segmenting.gaps import Gaps, keep_cut_lines
+from hmmtag.segmenting.tables import ContextScorer, SegmenterTables
+from hmmtag.text.analysis import Analysis, interleave
+from hmmtag.text.text import Excerpt, Spans, Text
+
+if TYPE_CHECKING:
+    from hmmtag.segmenting.plain import PlainScorer
+    from hmmtag.segmenting.search import KnownWords
+
+_USUAL_WORD_LENGTH = 2.0  # for a plain model, which is compiled without its words
+
+
+class Segmenter(Analyser):
+    """Made by `hmmtag.load`, `hmmtag.train` or `hmmtag.merge`."""
+
+    def __init__(self, file: ModelFile, compiled: Compiled, plain: bool) -> None:
+        super().__init__(file, compiled, plain)
+        self.scorer: ContextScorer | PlainScorer
+        if self.card.context:
+            tables = compiled.fetch(SegmenterTables)
+            self.scorer = ContextScorer(tables)
+            self._word_length, self._fallbacks = tables.word_length, tables.fallbacks
+        else:
+            from hmmtag.model.base import Base, BaseTables
+            from hmmtag.segmenting import plain as textbook
+
+            self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
+            self._word_length, self._fallbacks = _USUAL_WORD_LENGTH, np.zeros((0, 2), int)
+        self._known_words: KnownWords | None = None
+
+    def segment(self, text: str, *, search: bool = False) -> list[str]:
+        """The words of a text. With `search`, also the shorter known words inside long ones."""
+        return next(self.segment_many([text], search=search))
+
+    def segment_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[str]]:
+        """`segment` for each text, lazily, and far faster than one by one."""
+
+        def words(batch: list[str]) -> list[list[str]]:
+            analysis = self.analyse(Text.of_lines(batch), search=search)
+            return analysis.by_row(analysis.text.words(analysis.spans))
+
+        return in_batches(_checked(texts), words, len)
+
+    def tokenize(self, text: str, *, search: bool = False, confidence: bool = False) -> list[Token]:
+        """The words of a text with their offsets, and their posteriors if `confidence` is set."""
+        return next(self.tokenize_many([text], search=search, confidence=confidence))
+
+    def tokenize_many(
+        self, texts: Iterable[str], *, search: bool = False, confidence: bool = False
+    ) -> Iterator[list[Token]]:
+        """`tokenize` for each text, lazily."""
+        if search and confidence:
+            raise ValueError("search and confidence cannot be combined")
+
+        def tokens(batch: list[str]) -> list[list[Token]]:
+            return tokens_of(
+                self.analyse(Text.of_lines(batch), confidence=confidence, search=search)
+            )
+
+        return in_batches(_checked(texts), tokens, len)
+
+    def nbest(self, text: str, count: int) -> list[Reading]:
+        """The `count` best ways to cut a text, best first."""
+        return readings_of(self.analyse(Text.of_lines(list(_checked([text]))), nbest=count))
+
+    def analyse(
+        self,
+        original: Text,
+        *,
+        confidence: bool = False,
+        nbest: int | None = None,
+        search: bool = False,
+        trust_spaces: bool = False,
+    ) -> Analysis:
+        """Cut many lines. With `trust_spaces`, one that is already cut into words is left alone."""
+        if nbest is not None:
+            check_nbest(original, nbest)
+        excerpt = self.normalised(original)
+        text, scorer = excerpt.text, self.scorer
+        symbols = scorer.symbols(text)
+        gaps = scorer.gaps(text, symbols)
+        unbreakable = gaps.joined.copy() if search else gaps.joined
+        if trust_spaces:
+            keep_cut_lines(gaps, text, self._word_length)
+        stream, cuts = self.decode(text, symbols, gaps)
+
+        def analysis_of(cuts: Bools) -> Analysis:
+            analysis = Analysis.of(text, text.between_cuts(cuts), self.name)
+            if confidence:
+                posteriors = self._posteriors(stream, scorer.path(symbols, cuts), analysis.spans)
+                return analysis._replace(confidence=posteriors)
+            return self._with_parts(analysis, unbreakable) if search else analysis
+
+        if nbest is None:
+            return analysis_of(cuts).within(original, excerpt)
+        from hmmtag.hmm.nbest import ranked_paths
+
+        ranks = [
+            analysis_of(scorer.cuts(path)).rows(lines)._replace(scores=scores)
+            for lines, path, scores in ranked_paths(
+                stream, text.line_starts(), text.line_ends, nbest
+            )
+        ]
+        return interleave(ranks).within(original, excerpt)
+
+    def normalised(self, text: Text) -> Excerpt:
+        """The text as the model reads it. A plain model takes it as it is."""
+        return text.normalised() if self.card.context else Excerpt(text, None)
+
+    def decode(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
+        """The best cuts, and the stream on which they are best."""
+        if self.dictionary:
+            from hmmtag.segmenting.dictionary import Constraints
+
+            constraints = Constraints(self.dictionary, text, gaps)
+            symbols[constraints.inner_spaces] = self.scorer.unseen
+        stream = self.scorer.stream(symbols, gaps)
+        path = best_path(stream)
+        if not self.card.context and np.count_nonzero(path) < np.count_nonzero(symbols):
+            from hmmtag.model.base import require_possible
+
+            places = symbols.nonzero()[0]
+            require_possible(stream, symbols, text, Spans(places, places + 1), places)
+        cuts = self.scorer.cuts(path)
+        if self.dictionary:
+            constraints.enforce(cuts, gaps, symbols, self._scores)
+            stream = self.scorer.stream(symbols, gaps)
+        return stream, cuts
+
+    def _scores(self, symbols: Ints, alternatives: list[Bools]) -> list[Floats]:
+        free = np.zeros(len(symbols), bool)
+        stream = self.scorer.stream(symbols, Gaps(free, free))
+        return [path_scores(stream, self.scorer.path(symbols, cuts)) for cuts in alternatives]
+
+    def _posteriors(self, stream: Stream, path: Ints, words: Spans) -> Floats:
+        from hmmtag.hmm.forward_backward import span_posteriors
+
+        firsts = words.starts - self.scorer.lead
+        return span_posteriors(stream, path, firsts, words.ends - 1, self.card.temperature)
+
+    def _with_parts(self, analysis: Analysis, unbreakable: Bools) -> Analysis:
+        from hmmtag.segmenting import search
+
+        if self._known_words is None:
+            self._known_words = search.KnownWords(self.file, self._fallbacks)
+        return self._known_words.add_parts(analysis, self.dictionary, unbreakable)
+
+
+def _checked(texts: Iterable[str]) -> Iterator[str]:
+    if isinstance(texts, str):
+        raise TypeError("expected an iterable of strings, not one string")
+    for text in texts:
+        if not isinstance(text, str):
+            raise TypeError(f"a text must be a string, not {type(text).__name__}")
+        yield text

@@ -1,0 +1,72 @@
+"""Learning how a corpus was tokenised, from its words and their counts."""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from hmmtag.hashing import build_table
+from hmmtag.model.counts import Model
+from hmmtag.text.addresses import EMAIL, URL
+from hmmtag.text.characters import plain_codes
+from hmmtag.text.spelling import keys_of, lower_codes
+from hmmtag.text.text import string_of, word_list
+from hmmtag.text.tokenising import CLITIC, SPLIT, WHOLE, Conventions
+
+# English written without an apostrophe or a space. Each is split only if the corpus splits it.
+_RUN_TOGETHER = (
+    "can+not gon+na wan+na got+ta out+ta i+m i+ve that+s what+s there+s you+re they+re ca+nt wo+nt "
+    "do+nt does+nt did+nt is+nt are+nt was+nt were+nt have+nt has+nt could+nt would+nt should+nt"
+)
+_CLITIC = re.compile(r"'[^\W\d]{1,2}|n't|[^\W\d]{1,2}'")
+_RARE = 20  # a spelling this much rarer than its parts is a slip of the corpus
+
+
+def learn_conventions(model: Model) -> Conventions:
+    text, spans = word_list(model.symbols)
+    frequency = np.bincount(model.emission.columns, model.emission.values, len(model.symbols))
+    lower = string_of(lower_codes(text.codes))
+    counts: Counter[str] = Counter()
+    for start, end, amount in zip(*map(np.ndarray.tolist, (*spans, frequency)), strict=True):
+        counts[lower[start:end]] += amount or 1
+    signed = [word for word in counts if not word.isalnum() and word not in (URL, EMAIL)]
+    typed_in = not model.counted or model.closed_vocabulary
+
+    verdicts = {word: CLITIC for word in signed if _CLITIC.fullmatch(word)}
+    clitics = list(verdicts)
+    for word in signed:
+        if word not in verdicts and (typed_in or _stays_whole(word, counts, clitics)):
+            verdicts[word] = WHOLE
+    for head, tail in (form.split("+") for form in _RUN_TOGETHER.split()):
+        splits = "n't" in clitics and head in counts and tail in counts
+        if splits and counts[head + tail] * 3 < min(counts[head], counts[tail]):
+            verdicts[head + tail] = SPLIT + len(tail)
+
+    def attached(signs: str, pattern: str) -> str:
+        """The signs that are more often within a word, in this place, than a word of their own."""
+        searches = {sign: re.compile(pattern.format(re.escape(sign))).search for sign in signs}
+        return "".join(
+            sign
+            for sign, search in searches.items()
+            if sum(counts[word] for word in signed if sign in word and search(word)) >= counts[sign]
+        )
+
+    listed, places = word_list(list(verdicts))
+    keys, firsts = np.unique(keys_of(listed.codes, places, plain_codes), return_index=True)
+    return Conventions(
+        build_table(keys, np.array(list(verdicts.values()), int)[firsts]),
+        attached("-/", r"[^\W\d]{}\w") + "&",
+        attached("$", r"{}\d"),
+        attached("%", r"\d{}"),
+    )
+
+
+def _stays_whole(word: str, counts: Counter[str], clitics: list[str]) -> bool:
+    """Whether a word with a sign in it is meant, as against a word that its punctuation stuck to."""
+    if word[-1] in ".,:;!?" and word[:-1].isalnum():
+        return word[-1] == "." and not word[0].isdigit() and counts[word] * 3 > counts[word[:-1]]
+    for clitic in clitics if "'" in word else ():
+        rest = word.removeprefix(clitic) if clitic[-1] == "'" else word.removesuffix(clitic)
+        if rest != word and counts[word] * _RARE < min(counts[rest], counts[clitic]):
+            return False
+    return True

@@ -1,0 +1,45 @@
+"""The keys under which context scores are kept. Compiling and decoding both make them here.
+
+A key is a *word part*, which depends on a word and the one before it, plus a number for the two
+or three tags that end at that word.
+"""
+
+import numpy as np
+
+from hmmtag.arrays import Ints
+from hmmtag.hashing import odd_constants
+from hmmtag.tagging.words import CASES
+
+NO_WORD, PREVIOUS_WORD, WORD, BOTH_WORDS, BOTH_CASES, ENDING = range(6)
+WITH_THREE_TAGS = slice(NO_WORD, WORD + 1)
+WITH_TWO_TAGS = slice(PREVIOUS_WORD, ENDING + 1)
+
+_AS_PREVIOUS, _AS_WORD, _AS_CASES, _AS_ENDING, _ALONE = odd_constants(2, 5)[:, None]
+
+
+def word_parts(previous: Ints, current: Ints) -> Ints:
+    """Every word part (6, n) for these pairs of lexicon entries."""
+    parts = np.zeros((6, len(current)), np.int64)
+    np.multiply(previous["lower"], _AS_PREVIOUS, parts[PREVIOUS_WORD])
+    np.multiply(current["lower"], _AS_WORD, parts[WORD])
+    np.add(parts[PREVIOUS_WORD], parts[WORD], parts[BOTH_WORDS])
+    np.multiply(previous["case"] * CASES + current["case"] + 1, _AS_CASES, parts[BOTH_CASES])
+    np.multiply(current["ending"], _AS_ENDING, parts[ENDING])
+    return parts
+
+
+def two_tags(previous: Ints, tag: Ints, tags: int) -> Ints:
+    """`tags` counts the edge's too. The result also indexes a flat (tags, tags) table."""
+    number: Ints = previous * tags + tag
+    return number
+
+
+def three_tags(before: Ints, pair: Ints, tags: int) -> Ints:
+    number: Ints = (before + 1) * tags**2 + pair
+    return number
+
+
+def word_with_tag(lower: Ints, tag: Ints) -> Ints:
+    """The key of a score that depends on one word and its tag alone."""
+    key: Ints = lower * _ALONE + tag
+    return key

@@ -1,0 +1,161 @@
+"""The compiled form of a context tagger, and the lattice that is read from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Bools, Ints
+from hmmtag.hashing import look_up
+from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, ContextLattice
+from hmmtag.hmm.lanes import Lanes
+from hmmtag.hmm.lattice import Stream
+from hmmtag.tagging import features, guessing
+from hmmtag.tagging.layout import Placed, place
+from hmmtag.tagging.words import EDGE_ENTRY, ENTRY, SLOTS, SYMBOLIC, Folds, Words, caseless_form
+from hmmtag.text.addresses import address_words
+from hmmtag.text.characters import CASED
+from hmmtag.text.spelling import keys_of
+from hmmtag.text.text import Spans, Text
+
+ORDER = 2
+GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
+
+_WINDOW = 1 << 16
+_FILLED = np.arange(SLOTS + 1)[:, None] > np.arange(SLOTS)  # by size, the slots that are in use
+_FILLED_PAIRS = (_FILLED[:, None, :, None] & _FILLED[None, :, None, :]).reshape(-1, SLOTS**2)
+
+
+class TaggerTables(NamedTuple):
+    fallbacks: Ints
+    cased: bool  # whether the corpus has both small and capital letters
+    forms: Ints  # hash table: a word's key -> its row in `entries`
+    entries: Ints  # ENTRY records; row 0 is the edge's
+    address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
+    moves: Ints  # flat (tags, tags): the scores that depend on two tags alone
+    scores: Ints  # hash table: a key from `features` -> a score in 64ths of a nat
+
+
+class ContextScorer:
+    """Scores tags by the second-order model."""
+
+    def __init__(self, tables: TaggerTables, guesser: guessing.GuesserTables) -> None:
+        self.tables = tables._replace(entries=tables.entries.view(ENTRY))
+        self._guesser = guesser
+        self._folds = Folds.of(tables.fallbacks)
+        self._tags = len(guesser.type_prior) + 1
+
+    def place(self, text: Text, words: Spans, offsets: Ints, forced: Ints | None) -> Placed:
+        """The stream of these words. `forced` holds a word to one tag, where it is not -1."""
+        entries = self.entries(text, words, self._caseless(text, offsets))
+        if forced is not None:
+            held = (forced >= 0).nonzero()[0]
+            entries["tags"][held, 0] = forced[held] + 1
+            entries["scores"][held, 0], entries["size"][held] = 0, 1
+        # A line may hold several sentences.
+        breaks = entries["final"][:-1] & (entries["case"][1:] != SYMBOLIC)
+        positions, edges = place(offsets, breaks)
+        at = np.zeros(edges[-1] + 1, np.int64)
+        at[positions] = np.arange(1, len(entries) + 1)
+        entries = np.concatenate([EDGE_ENTRY, entries])
+        stream = Stream(len(at), _WINDOW, lambda lanes: self._lattice(lanes, entries, at))
+        tags = entries["tags"][1:]
+        return Placed(
+            stream,
+            positions,
+            edges,
+            tags_of=lambda slots: tags[np.arange(len(tags)), slots] - 1,
+            guessed=lambda: ~entries["known"][1:],
+        )
+
+    def candidates(self, word: Text) -> list[tuple[int, float]]:
+        """The tags that one word may take, and its chance of each before context is seen."""
+        spans = Spans(np.array([0]), np.array([len(word) - 1]))
+        entry = self.entries(word, spans, np.array([not self.tables.cased]))
+        return guessing.chances_of(entry, self._guesser, self.tables.scores)
+
+    def entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
+        """Each word's entry, from the lexicon or guessed."""
+        if caseless.all():
+            keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
+        else:
+            keys = keys_of(text.codes, words, self._folds.written)
+            if caseless.any():
+                lower = keys_of(text.codes, words.select(caseless), self._folds.lower)
+                keys[caseless] = caseless_form(lower)
+        rows = look_up(self.tables.forms, keys)
+        addresses, is_email = address_words(text, words)
+        if len(addresses):
+            rows[addresses] = self.tables.address_rows.take(is_email)
+        entries = self.tables.entries.take(rows)
+        unknown = (rows == 0).nonzero()[0]
+        if len(unknown):
+            entries[unknown] = self._guess(text, words, caseless, keys, unknown)
+        return entries
+
+    def _caseless(self, text: Text, offsets: Ints) -> Bools:
+        """For each word, whether its line lacks either small letters or capitals."""
+        if not self.tables.cased or len(offsets) == 2:
+            return np.full(offsets[-1], not self.tables.cased or text.present & CASED != CASED)
+        present = np.bitwise_or.reduceat(text.kinds, text.line_starts())
+        caseless: Bools = (present & CASED != CASED).repeat(np.diff(offsets))
+        return caseless
+
+    def _guess(self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints) -> Ints:
+        """The entries of these unknown words. Each distinct one is guessed once."""
+        step = max(GUESS_CELLS // self._tags, 16)
+        if len(unknown) > 16:
+            _, firsts, copies = np.unique(keys[unknown], return_index=True, return_inverse=True)
+            distinct = unknown[firsts]
+            parts = [distinct[start : start + step] for start in range(0, len(distinct), step)]
+            return np.concatenate([self._guess_each(text, words, caseless, p) for p in parts])[
+                copies
+            ]
+        return self._guess_each(text, words, caseless, unknown)
+
+    def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Ints:
+        spans = Spans(spans.starts[chosen], spans.ends[chosen])
+        words = Words(text, spans, caseless[chosen], self._folds)
+        entries, parts = guessing.describe(words)
+        keys = guessing.evidence_keys(words, parts, self._guesser.stems)
+        guessing.choose_candidates(entries, keys, self._guesser, self.tables.scores)
+        return entries
+
+    def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:
+        """Only the edges between filled slots are scored: about 5 of a position's 64.
+
+        Flat arrays here run over (step, lane), so one step back is `width` places back.
+        """
+        tables, (_, steps, width) = self.tables, lanes
+        words = entries.take(lanes.fold(at, history=ORDER).ravel())
+        tags, sizes = words["tags"].astype(np.int64).ravel(), words["size"]
+        previous, current = slice(width, -width), slice(2 * width, None)
+        parts = features.word_parts(words[previous], words[current])
+
+        # A pair's index is (place, previous slot, slot), two bits to a slot.
+        filled = _FILLED_PAIRS.take(sizes[previous] * (SLOTS + 1) + sizes[current], axis=0)
+        pairs = filled.ravel().nonzero()[0]
+        places = pairs >> 4
+        slots = places << 2 | pairs & 3
+        pair_tags = features.two_tags(
+            tags[SLOTS * width :].take(pairs >> 2),
+            tags[2 * SLOTS * width :].take(slots),
+            self._tags,
+        )
+        keys = parts[features.WITH_TWO_TAGS].take(places, axis=1) + pair_tags
+        pair_scores = np.add.reduce(look_up(tables.scores, keys))
+        pair_scores += tables.moves.take(pair_tags) + words["scores"][current].take(slots)
+
+        # A triple's index is (pair, oldest slot).
+        triples = _FILLED.take(sizes.take(places), axis=0).ravel().nonzero()[0]
+        owners, oldest = triples >> 2, triples & 3
+        triple_places = places.take(owners)
+        keys = parts[features.WITH_THREE_TAGS].take(triple_places, axis=1)
+        keys += features.three_tags(
+            tags.take(triple_places << 2 | oldest), pair_tags.take(owners), self._tags
+        )
+        scores = np.add.reduce(look_up(tables.scores, keys)) + pair_scores.take(owners)
+
+        edges = np.full((steps, SLOTS, SLOTS, SLOTS, width), FORBIDDEN, np.int32)
+        cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width
+        edges.ravel()[cells.take(owners) + oldest * (SLOTS**2 * width)] = scores << POINTER_BITS
+        return ContextLattice(lanes, edges, ORDER)

@@ -1,0 +1,209 @@
+"""`Tagger`: gives each word a tag."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from hmmtag.analyser import (
+    Analyser,
+    Reading,
+    Token,
+    check_nbest,
+    in_batches,
+    readings_of,
+    tokens_of,
+)
+from hmmtag.arrays import Ints
+from hmmtag.formats.universal import are_universal
+from hmmtag.hmm.viterbi import best_path
+from hmmtag.model.cache import Compiled
+from hmmtag.model.catalog import ModelFile
+from hmmtag.tagging.guessing import GuesserTables
+from hmmtag.tagging.layout import Placed
+from hmmtag.tagging.tables import ContextScorer, TaggerTables
+from hmmtag.text.analysis import Analysis, Tag, interleave
+from hmmtag.text.text import Spans, Text
+from hmmtag.text.tokenising import Conventions, tokenise
+
+if TYPE_CHECKING:
+    from hmmtag.segmenting.segmenter import Segmenter
+    from hmmtag.tagging.plain import PlainScorer
+
+Sentence = str | Sequence[str]  # raw text, or its words
+
+
+class Tagger(Analyser):
+    """Made by `hmmtag.load`, `hmmtag.train` or `hmmtag.merge`."""
+
+    def __init__(self, file: ModelFile, compiled: Compiled, plain: bool) -> None:
+        super().__init__(file, compiled, plain)
+        self.scorer: ContextScorer | PlainScorer
+        if self.card.context:
+            self.scorer = ContextScorer(compiled.fetch(TaggerTables), compiled.fetch(GuesserTables))
+        else:
+            from hmmtag.model.base import Base, BaseTables
+            from hmmtag.tagging import plain as textbook
+
+            self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
+        self._conventions = compiled.fetch(Conventions)
+        self._segmenter: Segmenter | None = None
+        self.universal = are_universal(self.card.tags)
+        self._tag_set = [Tag(name, self.universal) for name in self.card.tags]
+
+    def _additions(self) -> dict[str, Any]:
+        return super()._additions() | {"_segmenter": self._segmenter}
+
+    def with_segmenter(self, segmenter: "Segmenter") -> Self:
+        """A copy that cuts raw text with this segmenter. A Chinese tagger uses zh-seg otherwise."""
+        if not isinstance(segmenter, Analyser) or segmenter.card.task != "segment":
+            raise TypeError(f"expected a Segmenter, not {type(segmenter).__name__}")
+        other = self._copy()
+        other._segmenter = segmenter
+        return other
+
+    def tag(self, sentence: Sentence, *, confidence: bool = False) -> list[Token]:
+        """Tag raw text, or a list of words, whose offsets are then as if joined by spaces."""
+        return self._tag_batch([sentence], confidence)[0]
+
+    def tag_many(
+        self, sentences: Iterable[Sentence], *, confidence: bool = False
+    ) -> Iterator[list[Token]]:
+        """`tag` for each sentence, lazily, and far faster than one by one."""
+        if isinstance(sentences, str):
+            raise TypeError("expected an iterable of sentences, not one string")
+        return in_batches(
+            map(_checked, sentences), lambda batch: self._tag_batch(batch, confidence), _size
+        )
+
+    def nbest(self, sentence: Sentence, count: int) -> list[Reading]:
+        """The `count` best ways to tag a sentence, best first."""
+        return readings_of(self.analyse(*_as_text([_checked(sentence)]), nbest=count))
+
+    def _tag_batch(self, sentences: list[Sentence], confidence: bool) -> list[list[Token]]:
+        rows: list[list[Token]] = []
+        for _, alike in groupby(map(_checked, sentences), key=type):
+            rows += tokens_of(self.analyse(*_as_text(list(alike)), confidence=confidence))
+        return rows
+
+    def analyse(
+        self,
+        original: Text,
+        words: Spans | None = None,
+        *,
+        given: Sequence[str | None] | None = None,
+        confidence: bool = False,
+        nbest: int | None = None,
+    ) -> Analysis:
+        """Tag many lines: their `words`, or else their tokens. A word keeps the tag it is `given`."""
+        if nbest is not None:
+            check_nbest(original, nbest)
+        analysis, placed, fixed = self.prepare(original, words, given)
+
+        def tagged(path: Ints) -> Analysis:
+            tags = placed.tags_of(path.take(placed.positions))
+            result = analysis._replace(
+                tags=tags if fixed is None else np.where(fixed < 0, tags, fixed)
+            )
+            if not confidence:
+                return result
+            from hmmtag.hmm.forward_backward import span_posteriors
+
+            positions, temperature = placed.positions, self.card.temperature
+            posteriors = span_posteriors(placed.stream, path, positions, positions, temperature)
+            if fixed is not None:
+                posteriors[fixed >= 0] = 1
+            return result._replace(confidence=posteriors)
+
+        path = best_path(placed.stream)
+        if placed.symbols is not None and not path.take(placed.positions).all():
+            self.require_possible(analysis, placed)
+        if nbest is None:
+            return tagged(path)
+        from hmmtag.hmm.nbest import ranked_paths
+
+        starts = np.append(0, placed.edges[:-1] + 1)
+        ranks = ranked_paths(placed.stream, starts, placed.edges, nbest)
+        result = interleave([tagged(p).rows(lines)._replace(scores=s) for lines, p, s in ranks])
+        return result if fixed is None else result.without_repeats()
+
+    def prepare(
+        self, original: Text, words: Spans | None = None, given: Sequence[str | None] | None = None
+    ) -> tuple[Analysis, Placed, Ints | None]:
+        """The untagged words, their stream, and each one's tag where it is fixed, or else -1."""
+        excerpt = original.normalised()
+        text = excerpt.text
+        if words is None:
+            spans = self._tokens(text)
+            words = excerpt.to_original(spans)
+        else:
+            spans = excerpt.from_original(words)
+        analysis = Analysis.of(original, words, self.name)
+        fixed, tag_set = self._fixed_tags(text, spans, given)
+        forced = None if fixed is None else np.where(fixed < len(self._tag_set), fixed, -1)
+        seen = (text, spans) if self.card.context else (original, words)
+        placed = self.scorer.place(*seen, analysis.offsets, forced)
+        return analysis._replace(tag_set=tag_set), placed, fixed
+
+    def require_possible(self, analysis: Analysis, placed: Placed) -> None:
+        """Raise an error that names the first word that the model cannot produce, if any."""
+        from hmmtag.model.base import require_possible
+
+        if placed.symbols is not None:
+            require_possible(
+                placed.stream, placed.symbols, analysis.text, analysis.spans, placed.positions
+            )
+
+    def _tokens(self, text: Text) -> Spans:
+        if self._segmenter is None and self.card.chinese:
+            from hmmtag.loading import load_segmenter
+
+            self._segmenter = load_segmenter("zh-seg", plain=self.plain)
+        if self._segmenter is None:
+            return tokenise(text, self._conventions, self.dictionary)
+        segmenter = self._segmenter.obeying(self.dictionary) if self.dictionary else self._segmenter
+        return segmenter.analyse(text, trust_spaces=True).spans
+
+    def _fixed_tags(
+        self, text: Text, words: Spans, given: Sequence[str | None] | None
+    ) -> tuple[Ints | None, list[Tag]]:
+        """Each word's fixed tag or -1, in a tag set that begins with the model's own."""
+        listed = self.dictionary.tags if self.dictionary else []
+        if given is None and not listed:
+            return None, self._tag_set
+        names = list(dict.fromkeys([*self.card.tags, *listed, *filter(None, given or ())]))
+        number: dict[str | None, int] = {name: index for index, name in enumerate(names)}
+        fixed = np.full(len(words.starts), -1)
+        if self.dictionary and listed:
+            fixed = np.array([*map(number.get, listed), -1])[self.dictionary.tags_of(text, words)]
+        if given is not None:
+            kept = np.array([number.get(tag, -1) for tag in given], np.int64)
+            fixed = np.where(kept < 0, fixed, kept)
+        return fixed, [Tag(name, self.universal) for name in names]
+
+
+def _checked(sentence: Sentence) -> Sentence:
+    if isinstance(sentence, str):
+        return sentence
+    if isinstance(sentence, bytes | dict | set) or not isinstance(sentence, Iterable):
+        raise TypeError(
+            f"a sentence must be a string or a list of words, not {type(sentence).__name__}"
+        )
+    words = list(sentence)
+    try:
+        if not all(map(str.strip, words)):
+            raise ValueError("a word must not be empty or only whitespace")
+    except TypeError:
+        raise TypeError("every word of a sentence must be a string") from None
+    return words
+
+
+def _size(sentence: Sentence) -> int:
+    return len(sentence) if isinstance(sentence, str) else 4 * len(sentence)
+
+
+def _as_text(sentences: list[Any]) -> tuple[Text, Spans | None]:
+    if isinstance(sentences[0], str):
+        return Text.of_lines(sentences), None
+    return Text.of_words(sentences)
