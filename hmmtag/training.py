@@ -11,9 +11,7 @@ from hmmtag.model.counting import count
 from hmmtag.model.counts import MAX_COUNT, Metadata, Model
 from hmmtag.model.merging import Total
 from hmmtag.options import Task
-from hmmtag.parallel import ordered_map
-
-_LARGE_CORPUS = 16 << 20  # characters; a smaller one is counted before workers could help
+from hmmtag.parallel import Cores
 
 
 def check_alpha(alpha: float, plain: bool) -> None:
@@ -26,10 +24,10 @@ def check_alpha(alpha: float, plain: bool) -> None:
 
 
 def train_corpus(
-    corpus: Corpus, plain: bool, alpha: float, metadata: Metadata, jobs: int | None = 1
+    corpus: Corpus, plain: bool, alpha: float, metadata: Metadata, cores: Cores
 ) -> Model:
     job = partial(_count_sections, task=corpus.task, plain=plain, alpha=alpha)
-    return add_up(ordered_map(job, _in_groups(corpus), jobs, _size, _LARGE_CORPUS), metadata)
+    return add_up(cores.map(job, _in_groups(corpus), _size), metadata)
 
 
 def add_up(parts: Iterable[Model | None], metadata: Metadata) -> Model:
@@ -54,7 +52,7 @@ def _in_groups(sections: Iterable[Section]) -> Iterator[list[Section]]:
     for section in sections:
         group.append(section)
         size += len(section.block.text)
-        if size >= SECTION_BYTES // 4:
+        if size >= SECTION_BYTES // 2:
             yield group
             group, size = [], 0
     if group:

@@ -1,14 +1,14 @@
-"""Worker processes. They are spawned, never forked, and this process is one of them."""
+"""Worker processes: new interpreters, never forks, that trade pickles with this one over pipes."""
 
-import multiprocessing
+import pickle
 import queue
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future
 from contextlib import suppress
-from multiprocessing.connection import Connection
-from typing import Generic, Self, TypeVar
+from typing import IO, Any, TypeVar
 
 from hmmtag.errors import HmmtagError
 from hmmtag.runtime import tune_process
@@ -16,102 +16,121 @@ from hmmtag.runtime import tune_process
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+Outcome = queue.SimpleQueue[Any]  # gets one result, or one exception
+Tasks = queue.SimpleQueue[tuple[Any, Outcome]]
 
-class Crew(Generic[Item, Result]):
-    """Each worker has a thread here, which takes the next item whenever that worker is free.
+_DIED = "a worker process died, perhaps for lack of memory; try -j 1"
+_AHEAD = 2  # items that a worker holds, so that it never waits for the next
+_PIPE_BYTES = 1 << 20
+_PROGRAM = "import sys; sys.path[:] = sys.argv[1:]; import hmmtag.workers as w; w.serve()"
 
-    So this process keeps working while the others start, and nothing waits for a slow one.
+
+class Worker:
+    def __init__(self) -> None:
+        self._process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _PROGRAM, *sys.path],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        )
+        assert self._process.stdin and self._process.stdout
+        self._sending, self._receiving = self._process.stdin, self._process.stdout
+        with suppress(ImportError, AttributeError, OSError):  # only Linux can, and only so often
+            import fcntl
+
+            for pipe in (self._sending, self._receiving):
+                fcntl.fcntl(pipe, fcntl.F_SETPIPE_SZ, _PIPE_BYTES)
+        self._room = threading.Semaphore(0)
+        self._awaited: queue.SimpleQueue[Outcome] = queue.SimpleQueue()
+
+    def stop(self) -> None:
+        self._process.kill()
+        self._process.wait()
+
+    def send_all(self, job: Callable[[Any], Any], tasks: Tasks) -> None:
+        """If the worker dies, `receive_all` says so."""
+        with suppress(OSError):
+            _send(self._sending, job)
+        while self._room.acquire():
+            item, outcome = tasks.get()
+            self._awaited.put(outcome)
+            with suppress(OSError):
+                _send(self._sending, item)
+
+    def receive_all(self) -> None:
+        """The first answer says that the worker is ready. Only then is it given anything."""
+        failure = self._receive()
+        self._room.release(_AHEAD)
+        while True:
+            self._awaited.get().put(failure or self._receive())
+            self._room.release()
+
+    def _receive(self) -> Any:
+        try:
+            return pickle.load(self._receiving)
+        except (EOFError, OSError, pickle.UnpicklingError):
+            return HmmtagError(_DIED)
+
+
+def share_out(
+    job: Callable[[Item], Result], items: Iterator[Item], workers: list[Worker]
+) -> Iterator[Result]:
+    """`map(job, items)`. This process and each worker take the next item whenever they are free.
+
+    Items are read in a thread, so a result never waits for input that has yet to come.
     """
+    tasks: Tasks = queue.SimpleQueue()
+    # Bounded, so that a slow reader downstream holds back the reading upstream.
+    in_order: queue.Queue[Outcome | Exception | None] = queue.Queue(2 * _AHEAD * (len(workers) + 1))
 
-    def __init__(self, job: Callable[[Item], Result], size: int) -> None:
-        self._job = job
-        self._tasks: queue.SimpleQueue[tuple[Item, Future[Result]] | None] = queue.SimpleQueue()
-        # Bounded, so that a slow reader downstream holds back the reading upstream.
-        self._results: queue.Queue[Future[Result] | None] = queue.Queue(3 * size)
-        context = multiprocessing.get_context("spawn")
-        self._processes = []
-        for _ in range(size - 1):
-            ours, theirs = context.Pipe()
-            process = context.Process(target=_serve, args=(theirs,), daemon=True)
-            process.start()
-            theirs.close()
-            self._processes.append(process)
-            _in_background(lambda ours=ours: self._delegate(ours))  # type: ignore[misc]
-        _in_background(lambda: self._work(job))
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._tasks.put(None)
-        for process in self._processes:
-            process.terminate()
-
-    def map(self, items: Iterator[Item]) -> Iterator[Result]:
-        """Items are read in a thread, so a result never waits for input that has yet to come."""
-        _in_background(lambda: self._feed(items))
-        while future := self._results.get():
-            yield future.result()
-
-    def _feed(self, items: Iterator[Item]) -> None:
+    def read() -> None:
         try:
             for item in items:
-                future: Future[Result] = Future()
-                self._results.put(future)
-                self._tasks.put((item, future))
-            self._results.put(None)
+                outcome: Outcome = queue.SimpleQueue()
+                in_order.put(outcome)
+                tasks.put((item, outcome))
+            in_order.put(None)
         except Exception as error:
-            self._fail(error)
+            in_order.put(error)
 
-    def _fail(self, error: Exception) -> None:
-        future: Future[Result] = Future()
-        future.set_exception(error)
-        self._results.put(future)
-
-    def _work(self, job: Callable[[Item], Result]) -> None:
-        while task := self._tasks.get():
-            item, future = task
+    for worker in workers:
+        threading.Thread(target=worker.send_all, args=(job, tasks), daemon=True).start()
+        threading.Thread(target=worker.receive_all, daemon=True).start()
+    threading.Thread(target=read, daemon=True).start()
+    while waiting := in_order.get():
+        if isinstance(waiting, Exception):
+            raise waiting
+        while waiting.empty():
             try:
-                future.set_result(job(item))
-            except Exception as error:
-                future.set_exception(error)
-        self._tasks.put(None)  # for the next thread
-
-    def _delegate(self, connection: Connection) -> None:
-        def exchange(message: object) -> Result:
-            try:
-                connection.send(message)
-                result: Result | Exception = connection.recv()
-            except (EOFError, OSError):
-                raise HmmtagError(
-                    "a worker process died, perhaps out of memory; try -j 1"
-                ) from None
-            if isinstance(result, Exception):
-                raise result
-            return result
-
-        try:
-            exchange(self._job)
-        except Exception as error:
-            self._fail(error)
-        else:
-            self._work(exchange)
+                item, outcome = tasks.get(timeout=0.001)
+            except queue.Empty:
+                continue
+            outcome.put(_attempt(job, item))
+        if isinstance(result := waiting.get(), Exception):
+            raise result
+        yield result
 
 
-def _in_background(function: Callable[[], None]) -> None:
-    threading.Thread(target=function, daemon=True).start()
+def _attempt(job: Callable[[Item], Result], item: Item) -> Result | Exception:
+    try:
+        return job(item)
+    except (HmmtagError, MemoryError) as error:
+        return error
 
 
-def _serve(connection: Connection) -> None:
-    """Receive the job, then items, until the main process closes the connection or dies."""
+def _send(pipe: IO[bytes], message: object) -> None:
+    pipe.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+    pipe.flush()
+
+
+def serve() -> None:
+    """A worker's life: the job, then items, until the main process closes the pipe or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     tune_process()
+    import numpy  # noqa: F401 - while the main process is still getting the job ready
+
     with suppress(EOFError, OSError):
-        job = None
+        job = pickle.load(sys.stdin.buffer)
+        _send(sys.stdout.buffer, None)
         while True:
-            try:
-                message = connection.recv()
-                job, result = (message, None) if job is None else (job, job(message))
-            except (HmmtagError, MemoryError) as error:
-                result = error
-            connection.send(result)
+            _send(sys.stdout.buffer, _attempt(job, pickle.load(sys.stdin.buffer)))

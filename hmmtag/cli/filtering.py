@@ -2,48 +2,55 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
-from typing import NamedTuple
+
+import click
 
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
 from hmmtag.errors import HmmtagError
-from hmmtag.parallel import ordered_map
+from hmmtag.parallel import Cores
 from hmmtag.text.lines import BLOCK_BYTES, Block, Reading, read_blocks
 
 # job(text, first) gives the output for some whole lines, the first of them numbered `first`.
 Job = Callable[[str, int], Iterable[bytes]]
 
-_LARGE_INPUT = 4 << 20  # a worker takes about as long to start as this many bytes take to decode
+_LARGE_INPUT = 2 << 20  # bytes; less is done by the time that a worker is ready
 
 
-class Streams(NamedTuple):
-    files: Sequence[str]
-    encoding: str
-    output: str | None
-    quiet: bool
-    jobs: int | None = 1
-    block_bytes: int = BLOCK_BYTES
+class Filter:
+    """Make it before loading a model, so that workers can start meanwhile."""
 
+    def __init__(
+        self,
+        files: Sequence[str],
+        encoding: str,
+        output: str | None,
+        quiet: bool,
+        jobs: int | None = 1,
+    ) -> None:
+        self._files, self._encoding, self._output, self._quiet = files, encoding, output, quiet
+        cores = Cores(jobs, _LARGE_INPUT, total_size(files))
+        self._cores = click.get_current_context().with_resource(cores)
 
-def run(
-    job: Job, streams: Streams, regroup: Callable[[Iterator[Block]], Iterator[Block]] = iter
-) -> None:
-    """`regroup` may move the places where one file's blocks are cut."""
-    files = streams.files
-    with (
-        writing(streams.output) as write,
-        progress(files, streams.quiet or on_terminal(streams.output)) as bar,
-    ):
-        reading = Reading(streams.encoding, streams.block_bytes, eager=True, progress=bar)
-        blocks = _numbered(block for path in files for block in regroup(read_blocks(path, reading)))
-        # A file says at once that it is large. A pipe has to prove it.
-        large = 0 if (total_size(files) or 0) > _LARGE_INPUT else _LARGE_INPUT // 4
-        for chunks, error in ordered_map(
-            partial(_attempt, job), blocks, streams.jobs, _size, large
-        ):
-            for chunk in chunks:
-                write(chunk)
-            if error:
-                raise error
+    def run(
+        self,
+        job: Job,
+        nbest: int | None = None,
+        regroup: Callable[[Iterator[Block]], Iterator[Block]] = iter,
+    ) -> None:
+        """`regroup` may move the places where one file's blocks are cut."""
+        # The n best of a line take n times the memory, so fewer lines are taken at a time.
+        size = max(BLOCK_BYTES // (nbest or 1), 512)
+        hidden = self._quiet or on_terminal(self._output)
+        with writing(self._output) as write, progress(self._files, hidden) as bar:
+            reading = Reading(self._encoding, size, eager=True, progress=bar)
+            blocks = (
+                block for path in self._files for block in regroup(read_blocks(path, reading))
+            )
+            for chunks, error in self._cores.map(partial(_attempt, job), _numbered(blocks), _size):
+                for chunk in chunks:
+                    write(chunk)
+                if error:
+                    raise error
 
 
 def _numbered(blocks: Iterator[Block]) -> Iterator[tuple[Block, int]]:
@@ -71,8 +78,3 @@ def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagErro
         before = block._replace(text="\n".join(block.text.split("\n")[:good]) + "\n")
         chunks, earlier = _attempt(job, (before, first))
         return chunks, earlier or error
-
-
-def block_bytes(nbest: int | None) -> int:
-    """The n best of a line take n times the memory, so fewer lines are taken at a time."""
-    return max(BLOCK_BYTES // (nbest or 1), 512)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from hmmtag.cli import console, models, options
+from hmmtag.cli.filtering import Filter
 
 if TYPE_CHECKING:
     from hmmtag.segmenting.segmenter import Segmenter
@@ -41,14 +42,13 @@ def command(
     quiet: bool,
 ) -> None:
     """Give the natural-log likelihood of each line, under a model's base."""
-    from hmmtag.cli import filtering
     from hmmtag.loading import load
 
     name = models.choose(model, "tag", quiet)
     console.refuse_overwriting(output, [*files, models.file_of(name)])
     scorer = models.open_router(name, True, plain=True) if model is None else load(name, plain=True)
     job = partial(_score, scorer, format_ == "jsonl", tokenized)
-    filtering.run(job, filtering.Streams(files, encoding, output, quiet))
+    Filter(files, encoding, output, quiet).run(job)
 
 
 def _score(

@@ -1,16 +1,11 @@
 """`hmmtag segment`."""
 
-from collections.abc import Iterator
 from functools import partial
-from typing import TYPE_CHECKING
 
 import click
 
 from hmmtag.cli import console, models, options
-
-if TYPE_CHECKING:
-    from hmmtag.formats.writers import Style
-    from hmmtag.segmenting.segmenter import Segmenter
+from hmmtag.cli.filtering import Filter
 
 
 @click.command("segment", epilog=options.example("echo 我爱北京天安门 | hmmtag segment"))
@@ -50,31 +45,12 @@ def command(
         raise click.UsageError(
             "--search writes -f text or -f jsonl, without --confidence or --nbest"
         )
-    from hmmtag.cli import filtering
-    from hmmtag.formats.writers import Style
-
     name = models.choose(model, "segment", quiet)
     console.refuse_overwriting(output, [*files, *dictionaries, models.file_of(name)])
+    lines = Filter(files, encoding, output, quiet, jobs)
+    from hmmtag.formats.writers import Style
+    from hmmtag.segmenting.pipeline import segment_lines
+
+    segmenter = models.open_segmenter(name, plain, dictionaries)
     style = Style(format_, options.as_typed(delimiter), console.wants_colour(output))
-    job = partial(
-        _segment, models.open_segmenter(name, plain, dictionaries), style, search, confidence, nbest
-    )
-    filtering.run(
-        job, filtering.Streams(files, encoding, output, quiet, jobs, filtering.block_bytes(nbest))
-    )
-
-
-def _segment(
-    segmenter: "Segmenter",
-    style: "Style",
-    search: bool,
-    confidence: bool,
-    nbest: int | None,
-    lines: str,
-    first: int,
-) -> Iterator[bytes]:
-    from hmmtag.formats.writers import write
-    from hmmtag.text.text import Text
-
-    analysis = segmenter.analyse(Text(lines), search=search, confidence=confidence, nbest=nbest)
-    return write(analysis, style._replace(first_line=first))
+    lines.run(partial(segment_lines, segmenter, style, search, confidence, nbest), nbest)

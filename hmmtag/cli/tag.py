@@ -5,6 +5,7 @@ from functools import partial
 import click
 
 from hmmtag.cli import console, models, options
+from hmmtag.cli.filtering import Filter
 from hmmtag.formats.universal import FORM, MISC
 
 
@@ -74,24 +75,23 @@ def command(
         )
     if column and "conllu" in (input_format, format_) and not FORM < column < MISC:
         raise click.UsageError("in CoNLL-U, --column is upos, xpos, or a number from 3 to 9")
-    from hmmtag.cli import filtering
-    from hmmtag.formats.writers import Style
-    from hmmtag.tagging import pipeline
-
     name = models.choose(model, "tag", quiet)
     console.refuse_overwriting(
         output, [*files, *dictionaries, *map(models.file_of, (name, segmenter))]
     )
+    lines = Filter(files, encoding, output, quiet, jobs)
+    from hmmtag.formats.writers import Style
+    from hmmtag.tagging import pipeline
+
     router = models.open_router(
         name, model is None and segmenter is None, plain, dictionaries, segmenter
     )
     style = Style(format_, colour=console.wants_colour(output), column=column)
     request = pipeline.Request(router, style, confidence, nbest)
-    streams = filtering.Streams(files, encoding, output, quiet, jobs, filtering.block_bytes(nbest))
     if input_format == "text":
-        filtering.run(partial(pipeline.tag_lines, request, tokenized), streams)
+        lines.run(partial(pipeline.tag_lines, request, tokenized), nbest)
         return
     from hmmtag.formats.corpus import Layout, whole_sentences
 
     job = partial(pipeline.tag_columns, request, input_format, keep_tags, in_place)
-    filtering.run(job, streams, partial(whole_sentences, layout=Layout(input_format)))
+    lines.run(job, nbest, partial(whole_sentences, layout=Layout(input_format)))

@@ -7,6 +7,9 @@ import click
 from hmmtag.cli import console, models, options
 from hmmtag.files import naming
 from hmmtag.options import Task
+from hmmtag.parallel import Cores
+
+_LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker could help
 
 
 @click.command(
@@ -44,6 +47,8 @@ def command(
     quiet: bool,
 ) -> None:
     """Count tagged corpora or BMES-labelled text into a model."""
+    cores = Cores(jobs, _LARGE_CORPUS, console.total_size(files))
+    click.get_current_context().with_resource(cores)
     from hmmtag.formats.corpus import Corpus, list_files
     from hmmtag.model.counts import Metadata
     from hmmtag.model.writing import dump
@@ -66,7 +71,7 @@ def command(
         corpus = Corpus(files, Reading(encoding, progress=bar), input_format, task, column)
         target = output or models.LOCAL[corpus.task]
         console.refuse_overwriting(target, [*paths, metadata])
-        model = train_corpus(corpus, plain, alpha, notes, jobs)
+        model = train_corpus(corpus, plain, alpha, notes, cores)
     if output is None:
         with naming(target, "write"):
             os.makedirs(os.path.dirname(target), exist_ok=True)

@@ -14,7 +14,7 @@ from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.options import Task
 from hmmtag.text.lines import MAX_LINE_BYTES, Block, Reading, read_blocks
 
-SECTION_BYTES = 4 << 20
+SECTION_BYTES = 1 << 20
 
 _COMPANION = re.compile(r"(readme|licen[cs]e|contents|copying)(\.\w+)?|cats\.txt|\..*", re.I)
 _SEPARATORS = {"slash": "/", "underscore": "_"}

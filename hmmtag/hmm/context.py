@@ -1,7 +1,5 @@
 """The lattice of a context model: few slots, and an integer score of its own for every edge."""
 
-from functools import cache
-
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
@@ -16,6 +14,7 @@ FORBIDDEN = -(1 << 24)
 
 _POINTER = np.array((1 << POINTER_BITS) - 1, np.int32)
 _SCORE = ~_POINTER
+_STATE_NUMBERS = np.arange(1 << POINTER_BITS, dtype=np.int32)[:, None]
 
 
 def quantise(logs: Floats) -> Ints:
@@ -26,11 +25,6 @@ def quantise(logs: Floats) -> Ints:
     """
     scores: Ints = np.rint(logs * (PER_NAT >> POINTER_BITS)).astype(np.int32) << POINTER_BITS
     return scores
-
-
-@cache
-def _state_numbers(states: int) -> Ints:
-    return np.arange(states, dtype=np.int32)[:, None]
 
 
 class ContextLattice(Lattice):
@@ -50,27 +44,37 @@ class ContextLattice(Lattice):
         self.order = order
 
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
-        numbers = _state_numbers(len(best))
+        states, width = best.shape
+        numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
         signed = np.empty(best.shape, np.int32)
-        leaving = signed.reshape(self.slots, -1, 1, best.shape[1])
+        leaving = signed.reshape(self.slots, -1, 1, width)
         totals = np.empty(scores.shape[1:], np.int32)
-        arriving = totals.reshape(self.slots, *best.shape)
+        arriving = totals.reshape(self.slots, states, width)
+        first, second, *others = arriving
         for edges, row in zip(scores, table, strict=True):
             np.bitwise_or(best, _POINTER, signed)
-            signed -= numbers
+            np.subtract(signed, numbers, signed)
             np.add(edges, leaving, totals)
-            best = np.maximum.reduce(arriving, 0, None, row)
+            best = (
+                np.maximum.reduce(arriving, 0, None, row)
+                if others
+                else np.maximum(first, second, out=row)
+            )
         best = best & _SCORE
         best -= np.maximum.reduce(best)
         return best
 
     def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
-        width = np.array(states.shape[1])
-        lanes = np.arange(width)
-        for row, step in zip(table, path, strict=True):
-            step[...] = states
-            states = ~row.take(states * width + lanes) & _POINTER
-        return states
+        # Pointers are followed as they are stored, complemented, and turned back all at once.
+        width = np.array(states.shape[1], np.int32)
+        last_cells = np.arange(states.shape[1], dtype=np.int32) + _POINTER * width
+        pointers = np.empty((len(table) + 1, states.shape[1]), np.int32)
+        pointer = np.subtract(_POINTER, states[0], pointers[0], casting="unsafe")
+        for row, earlier in zip(table, pointers[1:], strict=True):
+            pointer = np.bitwise_and(row.take(last_cells - pointer * width), _POINTER, earlier)
+        pointers ^= _POINTER
+        path[:, 0] = pointers[:-1]
+        return pointers[-1:]
 
     def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
         steps, lanes = self.lanes.locate(positions - 1)

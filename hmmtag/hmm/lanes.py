@@ -16,8 +16,8 @@ import numpy as np
 
 from hmmtag.arrays import Floats, Ints
 
-STEPS = 128
-RUN_UP = 16
+STEPS = 32
+RUN_UP = 8
 
 # advance(inputs, outputs, values) takes `values` through the steps of `inputs`, fills in
 # `outputs`, and returns the values after the last step.
@@ -63,12 +63,13 @@ class Lanes(NamedTuple):
 
 
 def windows(size: int, limit: int) -> list[Lanes]:
-    """Cover `size` positions with windows of about `limit` at most. Only the last may overhang.
+    """Cover `size` positions with windows of like size, up to about `limit`. Only the last may overhang.
 
     >>> windows(300, 256)
     [Lanes(start=0, steps=128, width=2), Lanes(start=256, steps=44, width=1)]
     """
-    stride = max(limit // STEPS, 1) * STEPS
+    count = -(-size // (max(limit // STEPS, 1) * STEPS))
+    stride = -(-size // (count * STEPS)) * STEPS
     sizes = ((start, min(stride, size - start)) for start in range(0, size, stride))
     return [Lanes(start, min(length, STEPS), -(-length // STEPS)) for start, length in sizes]
 

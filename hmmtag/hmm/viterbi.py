@@ -3,34 +3,38 @@
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
-from hmmtag.hmm.lanes import sweep
+from hmmtag.hmm.lanes import RUN_UP, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
 
 
 def best_path(stream: Stream) -> Ints:
     """The slot of each position on the highest-scoring path.
 
-    No window's table is kept. Each is traced at once from its own best last state, which is
-    nearly always the one that the next window turns out to come from; the others are redone.
+    No window's table is kept for long, so memory does not grow with the stream. Each is traced
+    back from where the first steps of the next window come from. That is all but always right;
+    where the windows after show otherwise, it is decoded again.
     """
-    paths, guesses = [], []
-    entry = None
+    entries: list[Floats | None] = [None]
+    traced: list[tuple[Ints, int, int]] = []  # a window's path, state before, and last state
+    waiting = None
     for lanes in stream.windows:
         lattice = stream.lattice(lanes)
-        table, last_scores = fill_table(lattice, entry)
-        last = int(last_scores.argmax())
-        path, origin = trace(lattice, table, last)
-        paths.append(path)
-        guesses.append((entry, last, origin))
-        entry = last_scores
-    wanted = last
-    for index in reversed(range(len(paths))):
-        entry, last, origin = guesses[index]
+        table, last_scores = fill_table(lattice, entries[-1])
+        entries.append(last_scores)
+        if waiting:
+            last = trace(lattice, table[:RUN_UP, :, :1].copy(), 0)[1]
+            traced.append((*trace(*waiting, last), last))
+        waiting = lattice, table
+    path, wanted = trace(lattice, table, int(last_scores.argmax()))
+    paths = [path]
+    for index in reversed(range(len(traced))):
+        path, origin, last = traced[index]
         if last != wanted:
             lattice = stream.lattice(stream.windows[index])
-            paths[index], origin = trace(lattice, fill_table(lattice, entry)[0], wanted)
+            path, origin = trace(lattice, fill_table(lattice, entries[index])[0], wanted)
+        paths.append(path)
         wanted = origin
-    return (paths[0] if len(paths) == 1 else np.concatenate(paths))[: stream.size]
+    return (np.concatenate(paths[::-1]) if traced else path)[: stream.size]
 
 
 def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, Floats]:
@@ -45,7 +49,7 @@ def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, F
 
 def trace(lattice: Lattice, table: Floats, last: int) -> tuple[Ints, int]:
     """The slots of the best path to the state `last`, and its state before the window."""
-    states = np.empty((lattice.lanes.steps, 1, lattice.lanes.width), np.int16)
+    states = np.empty((len(table), 1, table.shape[-1]), np.int16)
     origin = sweep(lattice.trace_back, table, states, np.array([[last]]), 0, backward=True)
     states -= states // lattice.slots * lattice.slots  # `%` is not vectorised in numpy
     return states[:, 0].T.ravel(), origin.item()

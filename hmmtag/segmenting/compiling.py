@@ -10,20 +10,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, run_starts, sum_by_key
+from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts, sum_by_key
 from hmmtag.formats.sentences import numbered
-from hmmtag.hashing import build_table, look_up
-from hmmtag.hmm.context import POINTER_BITS, quantise
+from hmmtag.hashing import build_table
+from hmmtag.hmm.context import quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
+from hmmtag.segmenting.pairs import MOST_CHARACTERS, build_pairs, number_pairs
 from hmmtag.segmenting.tables import (
-    BONUS_SHIFT,
     EDGE,
-    EDGE_SHIFT,
+    EDGE_BITS,
     FIRST_CHARACTER,
     LABEL_OF_SLOTS,
     SLOTS_OF_LABEL,
     STATES,
+    UNSEEN,
     SegmenterTables,
     fold,
     trigram_keys,
@@ -40,6 +41,8 @@ _UNIGRAM_DISCOUNTS = np.array([0, 0.8, 0.8, 0.8])
 _OWN_LABEL_WEIGHT = 0.1  # of log P(label | character), which steadies rare contexts
 _UNIGRAM_WEIGHT = 1.1
 _CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
+_LEAST_BONUS = 0.6  # a trigram with less is dropped: a quarter of them, at no cost in accuracy
+_SCORE_LIMIT = 31.9  # nats, which is what 16 bits hold
 
 _EARLIER, _LATER = np.arange(STATES) >> 1, np.arange(STATES) & 3  # each state's two labels
 
@@ -53,85 +56,108 @@ class _Trigrams(NamedTuple):
     counts: Ints
 
 
-def compile_segmenter(model: Model) -> SegmenterTables:
-    _, columns, unit_counts, _ = model.emission
-    written = ["a" if len(symbol) > 1 else symbol for symbol in model.symbols]  # addresses
-    kinds = kinds_of(codes_of("".join(written)))[columns]
-    spaced_letters = bool(unit_counts @ has(kinds, CASED) * 2 < unit_counts @ has(kinds, LETTER))
-    folded = codes_of("".join(fold(character, spaced_letters) for character in written))
-    pairs = fallbacks(folded[columns], unit_counts)
-    simpler = dict(pairs.tolist())
-    codes, numbers = numbered([simpler.get(code, code) for code in folded.tolist()])
-    count = len(codes) + FIRST_CHARACTER
-    characters = np.append(EDGE, numbers[columns] + FIRST_CHARACTER)
-    slots = np.append(0, SLOTS_OF_LABEL[model.emission.rows])
+class _Alphabet(NamedTuple):
+    characters: str
+    fallbacks: Ints
+    spaced_letters: bool
+    unit_characters: Ints  # for each unit, its folded character's number
+    unit_slots: Ints
 
-    trigrams = _fold_trigrams(model, characters, slots, count)
+    @property
+    def size(self) -> int:
+        return len(self.characters) + FIRST_CHARACTER
+
+
+def compile_segmenter(model: Model) -> SegmenterTables:
+    alphabet = _alphabet(model)
+    count = alphabet.size
+    trigrams = _fold_trigrams(model, alphabet)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
+    pair_table = build_pairs(seen_pairs, count)
     rows = new_pair.cumsum() + (count - 1)
-    # The commonest pairs go in last, to be the quickest to find.
-    order = (
-        np.bincount(rows - count, trigrams.counts)
-        .clip(0, 255)
-        .astype(np.uint8)
-        .argsort(kind="stable")
-    )
-    pair_table = build_table(seen_pairs[order], order + count)
-    firsts, lasts = np.divmod(seen_pairs, count)
 
-    # A cell is a pair with its labels: a bigram of units. It counts once for each unit before it,
-    # except at the start of a line, where there is no other.
-    cell_keys = rows * STATES + (trigrams.edge & STATES - 1)
-    at_start = trigrams.pair // count == EDGE
-    cell_counts = np.bincount(cell_keys, np.where(at_start, trigrams.counts, 1))
-    cells = cell_counts.astype(bool).nonzero()[0]
-    cell_pairs, states = cells // STATES - count, cells % STATES
+    # A cell is a row with a state: a bigram of units. It counts once for each unit before it,
+    # except at the start of a line, where there is no other. Those trigrams sort first.
+    inner = slice(trigrams.pair.searchsorted((EDGE + 1) * count), None)
+    cells = rows * STATES + (trigrams.edge & STATES - 1)
+    amounts = trigrams.counts.astype(float)
+    amounts[inner] = 1
+    bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts))
 
-    totals = np.bincount(
-        characters * 4 + slots, np.append(model.start.values.sum(), unit_counts), count * 4
-    )
-    unigram = _unigram(model, totals.reshape(count, 4), lasts[cell_pairs] * STATES + states)
-    history = firsts[cell_pairs] * 4 + _EARLIER[states]
-    share, keep = _discount(history, cell_counts[cells], _BIGRAM_DISCOUNTS, count * 4)
-    backed_off = keep[history] * unigram[lasts[cell_pairs], states]
-    bigram = np.zeros(len(cell_counts))
-    bigram[cells] = share + backed_off
-
-    own_label = (totals.reshape(count, 4) + 0.5) / (
-        totals.reshape(count, 4).sum(1, keepdims=True) + 2
-    )
-    by_label = np.log(keep).reshape(count, 4) + _OWN_LABEL_WEIGHT * np.log(own_label)
-    by_label[:, [0b00, 0b10]] += _CUT_BONUS
-    by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
-
-    inner = (~at_start).nonzero()[0]
-    pair, before, edge, counts = (column.take(inner) for column in trigrams)
-    history = look_up(pair_table, before * count + pair // count) * STATES + (edge >> 1)
-    size = (count + len(seen_pairs)) * STATES
-    trigram_share, trigram_keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, size)
-    bonus = np.log1p(
-        trigram_share / (trigram_keep.take(history) * bigram.take(cell_keys.take(inner)))
-    )
-
-    state_scores = _small(by_character).take(np.append(np.arange(count), lasts), axis=0)
-    gain = np.log1p(share / backed_off) + np.log(trigram_keep.take(cells))
-    state_scores.put(cells, _small(by_character[lasts[cell_pairs], states] + gain))
-    words = model.tag_totals()[bmes.CLOSES_WORD].sum()
+    pair, before, edge, counts = (column[inner] for column in trigrams)
+    history = number_pairs(pair_table, before * count + pair // count) * STATES + (edge >> 1)
+    share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, scores.size)
+    bonus = np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
+    scores += np.log(keep, out=keep).reshape(scores.shape)
+    kept = (bonus > _LEAST_BONUS).nonzero()[0]
+    keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
+    totals = model.tag_totals()
     return SegmenterTables(
-        "".join(map(chr, codes)),
+        alphabet.characters,
+        alphabet.fallbacks,
+        alphabet.spaced_letters,
+        float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
+        quantise(scores.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=scores)).astype(np.int16),
+        pair_table,
+        *_trigram_tables(keys, quantise(bonus.take(kept)) | edge.take(kept)),
+    )
+
+
+def _alphabet(model: Model) -> _Alphabet:
+    labels, columns, counts, _ = model.emission
+    written = ["a" if len(symbol) > 1 else symbol for symbol in model.symbols]  # addresses
+    kinds = kinds_of(codes_of("".join(written)))[columns]
+    spaced_letters = bool(counts @ has(kinds, CASED) * 2 < counts @ has(kinds, LETTER))
+    folded = codes_of("".join(fold(character, spaced_letters) for character in written))
+    pairs = fallbacks(folded[columns], counts)
+    simpler = dict(pairs.tolist())
+    codes, numbers = numbered([simpler.get(code, code) for code in folded.tolist()])
+    numbers = np.where(numbers < MOST_CHARACTERS, numbers + FIRST_CHARACTER, UNSEEN)
+    return _Alphabet(
+        "".join(map(chr, codes[:MOST_CHARACTERS])),
         pairs,
         spaced_letters,
-        float(unit_counts.sum() / max(words, 1)),
-        state_scores,
-        pair_table,
-        _trigram_table(trigram_keys(rows.take(inner), before, count), edge, bonus),
+        np.append(EDGE, numbers[columns]),
+        np.append(0, SLOTS_OF_LABEL[labels]),
     )
 
 
-def _fold_trigrams(model: Model, characters: Ints, slots: Ints, count: int) -> _Trigrams:
+def _bigrams(
+    model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats
+) -> tuple[Floats, Floats]:
+    """From the cells' counts, their probabilities; and the scores (rows, STATES) up to this level."""
+    count = alphabet.size
+    cells = counts.astype(bool).nonzero()[0]
+    firsts, lasts = np.divmod(pairs, count)
+    cell_pairs, states = cells // STATES - count, cells & STATES - 1
+    endings = lasts.take(cell_pairs) * STATES + states
+    units = alphabet.unit_characters * 4 + alphabet.unit_slots
+    totals = np.bincount(
+        units, np.append(model.start.values.sum(), model.emission.values), count * 4
+    )
+    totals = totals.reshape(count, 4)
+
+    unigram = _unigram(model, totals, endings)
+    history = firsts.take(cell_pairs) * 4 + (states >> 1)
+    share, keep = _discount(history, counts.take(cells), _BIGRAM_DISCOUNTS, count * 4)
+    backed_off = keep.take(history) * unigram.take(endings)
+    bigram = np.zeros(len(counts), np.float32)
+    bigram[cells] = share + backed_off
+
+    own_label = (totals + 0.5) / (totals.sum(axis=1, keepdims=True) + 2)
+    by_label = np.log(keep).reshape(count, 4) + _OWN_LABEL_WEIGHT * np.log(own_label)
+    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += _CUT_BONUS
+    by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
+    scores = by_character.take(np.append(np.arange(count), lasts), axis=0)
+    scores.ravel()[cells] += np.log1p(share / backed_off)
+    return bigram, scores
+
+
+def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
     assert model.context
     before, previous, unit, counts = model.context
+    characters, slots, count = alphabet.unit_characters, alphabet.unit_slots, alphabet.size
     bits = count.bit_length()
     keys = (characters * count << bits + 4 | (slots & 1) << 1).take(previous)
     keys += (characters << bits + 4 | slots & 1).take(unit)
@@ -148,7 +174,8 @@ def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tupl
     ([0.125, 0.625], [0.25, 1.0])
     """
     taken = discounts.take(counts.astype(np.int64), mode="clip")
-    totals, keep = np.bincount(history, counts, size), np.bincount(history, taken, size)
+    totals: Floats = np.bincount(history, counts, size)
+    keep: Floats = np.bincount(history, taken, size)
     share = (counts - taken) / totals.take(history)
     unseen = totals == 0
     keep += unseen
@@ -171,16 +198,13 @@ def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
     return unigram
 
 
-def _small(logs: Floats) -> Ints:
-    """Scores in 16 bits, which hold 32 nats either way."""
-    return quantise(logs.clip(-31.9, 31.9)).astype(np.int16)
-
-
-def _trigram_table(keys: Ints, edge: Ints, bonus: Floats) -> Ints:
-    """Most trigrams have one labelling, so each further one gets a key of its own."""
-    first = run_starts(keys)
-    places = np.arange(len(keys))
-    ranks = places - np.maximum.accumulate(places * first)
-    values = (quantise(bonus) >> POINTER_BITS).astype(np.int64) << BONUS_SHIFT | edge << EDGE_SHIFT
-    values[:-1] |= ~first[1:]
-    return build_table(keys + ranks, values)
+def _trigram_tables(keys: Ints, labellings: Ints) -> tuple[Ints, Ints]:
+    """The hash table of trigrams, and the list for those that have several labellings."""
+    firsts = run_starts(keys).nonzero()[0]
+    sizes = np.diff(firsts, append=len(keys))
+    values = labellings.take(firsts)
+    several = (sizes > 1).nonzero()[0]
+    sizes = sizes.take(several)
+    values[several] = -(offsets_of(sizes)[:-1] << EDGE_BITS | sizes - 1)
+    table = build_table(keys.take(firsts), values)
+    return table, labellings.take(ranges(firsts.take(several), sizes))

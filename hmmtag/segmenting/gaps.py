@@ -18,6 +18,7 @@ from hmmtag.text.characters import (
     CASED,
     DIGIT,
     LETTER,
+    LINK,
     MARK,
     PICTURE,
     SIGN,
@@ -56,15 +57,12 @@ def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
     """Numbers, addresses and spaced-script words also stay whole; emoji and strange signs stand alone."""
     kinds = text.kinds
     cut, joined = gaps = minimal_gaps(text)
-    signs = has(kinds, SIGN)
-    alone = signs & unseen
+    alone = has(kinds, SIGN) & unseen
     if text.present & PICTURE:
         alone |= has(kinds, PICTURE)
 
-    places = signs.nonzero()[0]
+    places = has(kinds, LINK).nonzero()[0]
     codes = plain_codes(text.codes.take(places))
-    wanted = among(codes, _ASCII_STOPS + "'&_")
-    places, codes = places.compress(wanted), codes.compress(wanted)
     left, right = kinds.take(places - 1), kinds.take(places + 1)
     alone[places[among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)]] = True
     cut |= either_side(alone)

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.arrays import Bools, Ints, ranges
 from hmmtag.hashing import look_up
-from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, ContextLattice
+from hmmtag.hmm.context import FORBIDDEN, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.segmenting.gaps import Gaps, rule_gaps
+from hmmtag.segmenting.pairs import number_pairs
 from hmmtag.text.characters import (
     CASED,
     DIGIT,
@@ -29,13 +30,15 @@ from hmmtag.text.text import Text
 ORDER, STATES, EDGES = 3, 8, 16
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
 
-# A value in `trigrams` is a bonus, then the edge that earns it, then whether there is another.
-EDGE_SHIFT, BONUS_SHIFT = 1, 5
+# A labelling of a trigram is one number: its bonus, with the edge that earns it in the spare bits.
+# Most trigrams have just one, which is their value in the hash table. The value of any other is
+# the negative of such a number, made of where its labellings are listed and how many there are.
+EDGE_BITS = 4
 
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
 
-_WINDOW = 1 << 17
+_WINDOW = 5 << 14
 
 
 class SegmenterTables(NamedTuple):
@@ -44,8 +47,9 @@ class SegmenterTables(NamedTuple):
     spaced_letters: bool  # whether cased letters are guests here, folded and kept together
     word_length: float  # the corpus's mean
     state_scores: Ints  # (rows, STATES): a row for each character, then for each pair seen
-    pairs: Ints  # hash table: two characters -> row
+    pairs: Ints  # two characters -> row
     trigrams: Ints  # hash table: the row of the last two characters, and the one before
+    labellings: Ints
 
 
 def fold(character: str, spaced_letters: bool) -> str:
@@ -57,8 +61,7 @@ def fold(character: str, spaced_letters: bool) -> str:
 
 
 def trigram_keys(rows: Ints, before: Ints, characters: int) -> Ints:
-    """The keys of first labellings. A trigram's others follow, one by one."""
-    keys: Ints = (rows * characters + before) * EDGES
+    keys: Ints = rows * characters + before
     return keys
 
 
@@ -73,7 +76,7 @@ class ContextScorer:
         self.tables = tables
         numbers = {character: n for n, character in enumerate(tables.characters, FIRST_CHARACTER)}
         numbers |= {" ": EDGE, "\n": EDGE}
-        numbers |= {chr(a): numbers[chr(b)] for a, b in tables.fallbacks.tolist()}
+        numbers |= {chr(a): numbers.get(chr(b), UNSEEN) for a, b in tables.fallbacks.tolist()}
         self._numbers = CharacterTable(
             lambda character: numbers.get(fold(character, tables.spaced_letters), UNSEEN), np.int32
         )
@@ -103,24 +106,28 @@ class ContextScorer:
         tables, (_, steps, width) = self.tables, lanes
         count = len(tables.characters) + FIRST_CHARACTER
         characters = lanes.fold(symbols, EDGE, history=2).astype(np.int64)
-        pairs = look_up(tables.pairs, characters[1:-1] * count + characters[2:])
+        pairs = number_pairs(tables.pairs, characters[1:-1] * count + characters[2:])
         rows = np.maximum(pairs, characters[2:])  # an unseen pair gets its last character's row
 
-        edges = np.empty((steps, 2, STATES // 2, 2, width), np.int32)
-        by_state = tables.state_scores.take(rows, axis=0).reshape(steps, width, -1, 2)
-        edges[:, 0] = by_state.transpose(0, 2, 3, 1)
-        for slot, ruled_out in enumerate((lanes.fold(gaps.joined), lanes.fold(gaps.cut, True))):
-            edges[:, 0, :, slot] += (ruled_out * np.int32(FORBIDDEN))[:, None]
+        edges = np.empty((steps, 2, STATES, width), np.int32)
+        edges[:, 0] = tables.state_scores.take(rows, axis=0).transpose(0, 2, 1)
         edges[:, 1] = edges[:, 0]
+        cells = edges.ravel()
 
         # An unseen trigram adds 0 to edge 0, which is quicker than leaving it out.
-        keys = trigram_keys(rows, characters[:-2], count).ravel()
+        values = look_up(tables.trigrams, trigram_keys(rows, characters[:-2], count)).ravel()
         places = (np.arange(steps)[:, None] * (EDGES * width) + np.arange(width)).ravel()
-        while len(keys):
-            values = look_up(tables.trigrams, keys)
-            edge = values >> EDGE_SHIFT & EDGES - 1
-            bonus = (values >> BONUS_SHIFT << POINTER_BITS).astype(np.int32)
-            np.add.at(edges.ravel(), places + edge * width, bonus)
-            others = (values & 1).astype(bool).nonzero()[0]
-            keys, places = keys.take(others) + 1, places.take(others)
+        several = (values < 0).nonzero()[0]
+        lists = -values.take(several)
+        values[several] = 0
+        sizes = (lists & EDGES - 1) + 1
+        listed = tables.labellings.take(ranges(lists >> EDGE_BITS, sizes))
+        for where, labellings in ((places, values), (places.take(several).repeat(sizes), listed)):
+            bonus = labellings.astype(np.int32) & -EDGES
+            np.add.at(cells, where + (labellings & EDGES - 1) * width, bonus)
+
+        edges = edges.reshape(steps, 2, STATES // 2, 2, width)
+        for slot, ruled_out in enumerate((lanes.fold(gaps.joined), lanes.fold(gaps.cut, True))):
+            step, lane = np.divmod(ruled_out.ravel().nonzero()[0], width)
+            edges[step, :, :, slot, lane] = FORBIDDEN
         return ContextLattice(lanes, edges, ORDER)

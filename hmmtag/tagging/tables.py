@@ -11,7 +11,16 @@ from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.tagging import features, guessing
 from hmmtag.tagging.layout import Placed, place
-from hmmtag.tagging.words import EDGE_ENTRY, ENTRY, SLOTS, SYMBOLIC, Folds, Words, caseless_form
+from hmmtag.tagging.words import (
+    EDGE_ENTRY,
+    ENTRY,
+    SLOTS,
+    SYMBOLIC,
+    Folds,
+    Words,
+    caseless_form,
+    joined,
+)
 from hmmtag.text.addresses import address_words
 from hmmtag.text.characters import CASED
 from hmmtag.text.spelling import keys_of
@@ -20,7 +29,7 @@ from hmmtag.text.text import Spans, Text
 ORDER = 2
 GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
-_WINDOW = 1 << 16
+_WINDOW = 3 << 12
 _FILLED = np.arange(SLOTS + 1)[:, None] > np.arange(SLOTS)  # by size, the slots that are in use
 _FILLED_PAIRS = (_FILLED[:, None, :, None] & _FILLED[None, :, None, :]).reshape(-1, SLOTS**2)
 
@@ -56,7 +65,7 @@ class ContextScorer:
         positions, edges = place(offsets, breaks)
         at = np.zeros(edges[-1] + 1, np.int64)
         at[positions] = np.arange(1, len(entries) + 1)
-        entries = np.concatenate([EDGE_ENTRY, entries])
+        entries = joined([EDGE_ENTRY, entries])
         stream = Stream(len(at), _WINDOW, lambda lanes: self._lattice(lanes, entries, at))
         tags = entries["tags"][1:]
         return Placed(
@@ -107,9 +116,7 @@ class ContextScorer:
             _, firsts, copies = np.unique(keys[unknown], return_index=True, return_inverse=True)
             distinct = unknown[firsts]
             parts = [distinct[start : start + step] for start in range(0, len(distinct), step)]
-            return np.concatenate([self._guess_each(text, words, caseless, p) for p in parts])[
-                copies
-            ]
+            return joined([self._guess_each(text, words, caseless, p) for p in parts])[copies]
         return self._guess_each(text, words, caseless, unknown)
 
     def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Ints:

@@ -85,3 +85,8 @@ def caseless_form(lower: Ints) -> Ints:
     """The lexicon's key for all the spellings of a word together."""
     form: Ints = lower * _CASELESS_SALT
     return form
+
+
+def joined(entries: list[Ints]) -> Ints:
+    """`concatenate`, but as plain words of memory: it copies records field by field."""
+    return np.concatenate([each.view(np.int64) for each in entries]).view(ENTRY)

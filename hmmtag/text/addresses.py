@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges, run_starts
-from hmmtag.text.characters import ADDRESS, ANCHOR, CASED, DIGIT, has, plain_codes
+from hmmtag.text.characters import ADDRESS, LINK, CASED, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 
 # What a context model counts in their place, so that it keeps nobody's address.
@@ -30,16 +30,17 @@ def _pattern() -> re.Pattern[str]:
 
 def find_addresses(text: Text) -> Spans:
     """The addresses in a text. Only the runs of characters that could hold one are searched."""
-    if not text.present & ANCHOR:
+    if not text.present & LINK:
         return NO_SPANS
-    anchors = has(text.kinds, ANCHOR).nonzero()[0]
+    # Every address has `@`, `:/` or a full stop before a letter.
+    anchors = has(text.kinds, LINK).nonzero()[0]
     anchors = anchors.compress(has(text.kinds.take(anchors + 1), ADDRESS))
     if not len(anchors):
         return NO_SPANS
-    signs, following = plain_codes(text.codes.take(anchors)), text.kinds.take(anchors + 1)
-    likely = has(following, CASED) | (signs == ord("@"))
-    likely |= plain_codes(text.codes.take(anchors + 1)) == ord("/")
-    anchors = anchors.compress(likely & has(text.kinds.take(anchors - 1), CASED | DIGIT))
+    signs, following = plain_codes(text.codes.take([anchors, anchors + 1]))
+    likely = (signs == ord(".")) & has(text.kinds.take(anchors + 1), CASED) | (signs == ord("@"))
+    likely |= (signs == ord(":")) & (following == ord("/"))
+    anchors = anchors.compress(likely & has(text.kinds.take(anchors - 1), ADDRESS))
     if not len(anchors):
         return NO_SPANS
 

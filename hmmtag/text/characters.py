@@ -19,7 +19,7 @@ VIRAMA = 1 << 11  # binds the consonant after it into a conjunct
 INVISIBLE = 1 << 12  # soft hyphens, direction marks, zero-width spaces
 UNSTABLE = 1 << 13  # Unicode normalisation may change it
 ADDRESS = 1 << 14  # may be part of a URL or an e-mail address
-ANCHOR = 1 << 15  # every such address has one of these
+LINK = 1 << 15  # a sign that may hold an address, a word or a number together
 CASED = UPPER | LOWER
 
 _RANGES = {
@@ -106,7 +106,7 @@ def kind_of(character: str) -> int:
         kind |= LETTER | UPPER * (category in ("Lu", "Lt")) | LOWER * (category == "Ll")
         kind |= ADDRESS * bool(kind & CASED)
     else:
-        kind |= SIGN | ANCHOR * (plain(character) in ".:@")
+        kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_")
         in_ascii = "!" <= character <= "~" or "！" <= character <= "～"
         kind |= ADDRESS * (in_ascii and character not in _FULL_WIDTH_STOPS)
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))

@@ -20,6 +20,8 @@ class Pieces(NamedTuple):
         return Pieces(self.pool, self.starts[chosen], self.lengths[chosen])
 
 
+_GULP = 16  # bytes
+
 Column = Pieces | bytes  # bytes stand for the same piece in every row
 
 
@@ -60,24 +62,45 @@ def numbers(values: Ints, width: int = 1) -> Pieces:
     return Pieces(groups.view(np.uint8).ravel(), ends - lengths, lengths)
 
 
-def join(columns: Sequence[Column], rows: int | None = None) -> Pieces:
+def join(columns: Sequence[Column], rows: int = 1) -> Pieces:
     """Each row's pieces joined. The new pool is exactly the rows, in order.
+
+    The number of `rows` matters only if every column is constant.
 
     >>> join([pieces_of(["a", "", "cat"]), b"/", pieces_of(["X", "Y", "Z"])]).pool.tobytes()
     b'a/X/Ycat/Z'
     """
-    widths = [len(each) if isinstance(each, bytes) else each.lengths for each in columns]
-    lengths = sum(widths, np.zeros(1 if rows is None else rows, np.int64))
+    lengths: Ints = np.zeros(rows, np.int64)
+    shifts = []
+    for column in columns:
+        shifts.append(lengths)
+        lengths = lengths + (len(column) if isinstance(column, bytes) else column.lengths)
     offsets = offsets_of(lengths)
-    pool = np.empty(offsets[-1], np.uint8)
-    places = offsets[:-1].copy()
-    for column, width in zip(columns, widths, strict=True):
-        if not isinstance(column, bytes):
-            _copy(column, pool, places)
-        elif column and len(places):
-            _records(pool, len(column))[places] = np.void(column)
-        places += width
-    return Pieces(pool, offsets[:-1], lengths)
+    pool = np.empty(offsets[-1] + _GULP, np.uint8)
+    for index, (column, shift) in enumerate(zip(columns, shifts, strict=True)):
+        places = offsets[:-1] + shift if index else offsets[:-1]
+        if isinstance(column, bytes):
+            if column:
+                _records(pool, len(column))[places] = np.void(column)
+        else:
+            _copy(column, pool, places) if index else _copy_first(column, pool, places)
+    return Pieces(pool[:-_GULP], offsets[:-1], lengths)
+
+
+def _copy_first(pieces: Pieces, pool: Ints, places: Ints) -> None:
+    """Into an empty pool, a piece can be moved in one gulp, whatever its length.
+
+    numpy assigns in order, so the excess is overwritten by later rows or by the other columns.
+    """
+    source, starts, lengths = pieces
+    if len(source) > 8 * _GULP * len(starts):  # not worth a padded copy of the source
+        _copy(pieces, pool, places)
+        return
+    source = np.append(source, np.zeros(_GULP, np.uint8))
+    _records(pool, _GULP)[places] = _records(source, _GULP)[starts]
+    longer = (lengths > _GULP).nonzero()[0]
+    rest = Pieces(source, starts.take(longer) + _GULP, lengths.take(longer) - _GULP)
+    _copy(rest, pool, places.take(longer) + _GULP)
 
 
 def _records(pool: Ints, size: int) -> Ints:
