@@ -1,6 +1,7 @@
 """What taggers and segmenters share: a model, its file, and a user's dictionary."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from hmmtag.errors import HmmtagError
@@ -30,6 +31,9 @@ class Token(NamedTuple):
     start: int
     end: int
     confidence: float | None = None
+
+
+_token = partial(tuple.__new__, Token)  # as `Token._make`, without its Python frame
 
 
 class Reading(NamedTuple):
@@ -107,7 +111,7 @@ def tokens_of(analysis: Analysis) -> list[list[Token]]:
     confidence = [None] * count if analysis.confidence is None else analysis.confidence.tolist()
     starts, ends = analysis.spans_within_lines()
     fields = zip(text.words(spans), names, starts.tolist(), ends.tolist(), confidence, strict=True)
-    return analysis.by_row(list(map(Token._make, fields)))
+    return analysis.by_row(list(map(_token, fields)))
 
 
 def readings_of(analysis: Analysis) -> list[Reading]:

@@ -85,7 +85,7 @@ def read_corpus(
     """The sentences of corpus files or folders, as (word, tag) pairs; the tag is "" if it has none."""
     if shape not in (None, *CORPUS_SHAPES) or task not in (None, *TASKS):
         raise ValueError(f"shape must be one of {CORPUS_SHAPES}, and task one of {TASKS}")
-    for section in Corpus(list(map(os.fspath, paths)), Reading(encoding), shape, task, column):
+    for section in Corpus(paths, Reading(encoding), shape, task, column):
         run = section.read()
         pairs = list(zip(run.words, run.tags, strict=True))
         tokens = map(pairs.__getitem__, run.ids.tolist())

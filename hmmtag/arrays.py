@@ -10,14 +10,15 @@ Floats: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Bools: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
-def offsets_of(lengths: Ints) -> Ints:
+def offsets_of(lengths: Ints, kind: type[np.generic] = np.int64) -> Ints:
     """Where each of some pieces laid end to end starts, and where the last one ends.
 
     >>> offsets_of(np.array([2, 0, 3])).tolist()
     [0, 2, 2, 5]
     """
-    offsets = np.zeros(len(lengths) + 1, np.int64)
-    np.add.accumulate(lengths, out=offsets[1:], dtype=np.int64)
+    offsets = np.empty(len(lengths) + 1, kind)
+    offsets[0], offsets[1:] = 0, lengths
+    np.add.accumulate(offsets, dtype=kind, out=offsets)
     return offsets
 
 
@@ -43,6 +44,17 @@ def run_starts(values: Ints) -> Bools:
     first[:1] = True
     np.not_equal(values[1:], values[:-1], out=first[1:])
     return first
+
+
+def run_numbers(firsts: Bools) -> Ints:
+    """Number the runs that begin at these marks.
+
+    >>> run_numbers(np.array([True, False, True])).tolist()
+    [0, 0, 1]
+    """
+    numbers = offsets_of(firsts)[1:]
+    numbers -= 1
+    return numbers
 
 
 def sorting_order(keys: Ints) -> Ints:
@@ -74,7 +86,7 @@ def group(keys: Ints) -> tuple[Ints, Ints]:
     order = sorting_order(keys)
     first = run_starts(keys[order])
     groups = np.empty(len(keys), np.int64)
-    groups[order] = first.cumsum() - 1
+    groups[order] = run_numbers(first)
     return groups, order[first]
 
 

@@ -19,6 +19,7 @@ _HEADER = 2  # words: the shift that gives a bucket, and the number of cells
 
 # As arrays, since numpy takes longer to convert a Python number than to add a few hundred.
 _KEY, _VALUE_SHIFT, _ONE, _SIGN_BIT = map(np.array, ((1 << _KEY_BITS) - 1, _KEY_BITS, 1, 63))
+_SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 _HALF = np.array(32, np.uint64)
 
 
@@ -32,13 +33,53 @@ def odd_constants(seed: int, count: int) -> Ints:
 
 
 _SCATTER = odd_constants(0, 257).view(np.uint64)  # one for each seed, and one for the buckets
-_TO_BUCKET = _SCATTER[256:]
+_TO_BUCKET = np.array(_SCATTER[256])
 
 
-def build_table(keys: Ints, values: Ints) -> Ints:
+class HashTable:
+    """Called with keys, it gives their values. All its state is in `array`."""
+
+    def __init__(self, array: Ints) -> None:
+        self.array = array
+        self._shift, self._size = map(np.array, array[:_HEADER].view(np.uint64))
+        self.cells = array[_HEADER : _HEADER + array[1]]
+        self.seeds = array[_HEADER + array[1] :].view(np.uint8)
+
+    def __reduce__(self) -> tuple[type, tuple[Ints]]:
+        return HashTable, (self.array,)
+
+    def __call__(self, keys: Ints) -> Ints:
+        """The value of each int64 key, or 0 where it is absent. `keys` may have any shape."""
+        unsigned = keys.view(_UNSIGNED)
+        scatter = _SCATTER.take(self.seeds.take(self.buckets(unsigned)))
+        values = self.cells.take(self.places(unsigned, scatter))
+        found = np.bitwise_xor(values, keys, scatter.view(_SIGNED))
+        found &= _KEY
+        found -= _ONE
+        found >>= _SIGN_BIT  # all ones where the key matches
+        values >>= _VALUE_SHIFT
+        values &= found
+        return values
+
+    def buckets(self, keys: Ints) -> Ints:
+        """The top bits of a product depend on every bit of the key."""
+        buckets: Ints = keys * _TO_BUCKET
+        buckets >>= self._shift
+        return buckets.view(_SIGNED)
+
+    def places(self, keys: Ints, scatter: Ints) -> Ints:
+        """The top half of a product, scaled to the number of cells. It overwrites `scatter`."""
+        scatter *= keys
+        scatter >>= _HALF
+        scatter *= self._size
+        scatter >>= _HALF
+        return scatter.view(_SIGNED)
+
+
+def build_table(keys: Ints, values: Ints) -> HashTable:
     """The table of these distinct keys.
 
-    >>> look_up(build_table(np.array([7, 9]), np.array([-1, 5])), np.array([9, 8, 7])).tolist()
+    >>> build_table(np.array([7, 9]), np.array([-1, 5]))(np.array([9, 8, 7])).tolist()
     [5, 0, -1]
     """
     if len(values) and abs(values).max() >= _VALUE_LIMIT:
@@ -47,53 +88,18 @@ def build_table(keys: Ints, values: Ints) -> Ints:
     entries = values.astype(np.int64) << _VALUE_SHIFT | keys & _KEY
     bucket_bits, size = max(len(keys) * 2 // 3, 4).bit_length(), len(keys) * 4 // 3 + 16
     for _ in range(4):  # the first try all but always succeeds
-        table = np.zeros(_HEADER + size + (1 << bucket_bits) // 8, np.int64)
-        table[:_HEADER] = 64 - bucket_bits, size
-        if _fill(table, keys, entries):
+        array = np.zeros(_HEADER + size + (1 << bucket_bits) // 8, np.int64)
+        array[:_HEADER] = 64 - bucket_bits, size
+        if _fill(table := HashTable(array), keys.view(_UNSIGNED), entries):
             return table
         bucket_bits, size = bucket_bits + 1, size * 2
     raise AssertionError("the keys of a hash table must be distinct")
 
 
-def look_up(table: Ints, keys: Ints) -> Ints:
-    """The value of each int64 key, or 0 where it is absent. `keys` may have any shape."""
-    cells, seeds = _parts(table)
-    scatter = _SCATTER.take(seeds.take(_buckets(table, keys)))
-    values = cells.take(_places(table, keys, scatter))
-    found = np.bitwise_xor(values, keys, scatter.view(np.int64))
-    found &= _KEY
-    found -= _ONE
-    found >>= _SIGN_BIT  # all ones where the key matches
-    values >>= _VALUE_SHIFT
-    values &= found
-    return values
-
-
-def _parts(table: Ints) -> tuple[Ints, Ints]:
-    end = _HEADER + table.item(1)
-    return table[_HEADER:end], table[end:].view(np.uint8)
-
-
-def _buckets(table: Ints, keys: Ints) -> Ints:
-    """The top bits of a product depend on every bit of the key."""
-    buckets: Ints = keys.view(np.uint64) * _TO_BUCKET
-    buckets >>= table.item(0)
-    return buckets.view(np.int64)
-
-
-def _places(table: Ints, keys: Ints, scatter: Ints) -> Ints:
-    """The top half of a product, scaled to the number of cells. It overwrites `scatter`."""
-    scatter *= keys.view(np.uint64)
-    scatter >>= _HALF
-    scatter *= table.item(1)
-    scatter >>= _HALF
-    return scatter.view(np.int64)
-
-
-def _fill(table: Ints, keys: Ints, entries: Ints) -> bool:
+def _fill(table: HashTable, keys: Ints, entries: Ints) -> bool:
     """Find the seeds. All buckets of a size try one seed together, the fullest buckets first."""
-    cells, seeds = _parts(table)
-    buckets = _buckets(table, keys)
+    cells, seeds = table.cells, table.seeds
+    buckets = table.buckets(keys)
     sizes = np.minimum(np.bincount(buckets), 4).astype(np.uint8).take(buckets)
     taken: Bools = np.zeros(len(cells), bool)
     claims = np.empty(len(cells), np.int32)
@@ -104,7 +110,7 @@ def _fill(table: Ints, keys: Ints, entries: Ints) -> bool:
             if not len(waiting):
                 break
             own = buckets.take(waiting)
-            places = _places(table, keys.take(waiting), _SCATTER[seed].repeat(len(waiting)))
+            places = table.places(keys.take(waiting), _SCATTER[seed].repeat(len(waiting)))
             claims[places] = waiting
             tried[own.compress(taken.take(places) | (claims.take(places) != waiting))] = seed + 1
             failed = tried.take(own) > seed

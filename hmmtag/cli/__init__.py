@@ -43,7 +43,7 @@ class _Commands(click.Group):
             ctx.exit(_PIPE_CLOSED)
         except KeyboardInterrupt:
             ctx.exit(_INTERRUPTED)
-        ctx.exit(1)
+        raise click.exceptions.Exit(1)
 
 
 @click.group(

@@ -91,7 +91,7 @@ def _as_json(value: Any) -> Any:
     if isinstance(value, list):
         return list(map(_as_json, value))
     return (
-        {k: _as_json(v) for k, v in value._asdict().items()} if isinstance(value, tuple) else value
+        {k: _as_json(v) for k, v in value._asdict().items()} if hasattr(value, "_asdict") else value
     )
 
 

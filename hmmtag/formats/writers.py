@@ -97,7 +97,9 @@ def _tsv(analysis: Analysis, style: Style) -> _Layout:
     def token(part: slice) -> list[Column]:
         return [words(analysis.spans, part), tags(part), *_confidence(analysis, b"\t", part)]
 
-    head = [] if analysis.scores is None else [b"# score = ", _scores(analysis), b"\n"]
+    head: list[Column] = []
+    if analysis.scores is not None:
+        head = [b"# score = ", _scores(analysis), b"\n"]
     return _Layout(head, token, b"\n", [b"\n\n"])
 
 
@@ -182,12 +184,13 @@ def _spelled(text: Text, replacements: dict[str, str]) -> Callable[[Spans, slice
         for old in sorted(replacements, key=lambda character: character != "\\"):
             string = string.replace(old, replacements[old])
             sizes[codes == ord(old)] = len(encode(replacements[old]))
-        offsets = offsets_of(sizes)
+        offsets = offsets_of(sizes, np.int32)  # a line is at most 64 MiB, or six times that escaped
     pool = np.frombuffer(encode(string), np.uint8)
 
     def cut(spans: Spans, part: slice) -> Pieces:
         starts, ends = (
-            each[part] if offsets is None else offsets.take(each[part]) for each in spans
+            each[part] if offsets is None else offsets.take(each[part]).astype(np.int64)
+            for each in spans
         )
         return Pieces(pool, starts, ends - starts)
 

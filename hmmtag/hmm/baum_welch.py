@@ -8,7 +8,8 @@ import numpy as np
 from hmmtag.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.hmm.chain import Chain, ChainLattice, Emission, window_size
-from hmmtag.hmm.forward_backward import forward_backward, log_scales
+from hmmtag.hmm.forward_backward import Passes, forward_backward, log_scales
+from hmmtag.hmm.lanes import unbuffered
 from hmmtag.hmm.lattice import TINY
 
 
@@ -34,7 +35,7 @@ def random_parameters(states: int, symbols: int, rng: np.random.Generator) -> Pa
 
     def rows(*shape: int) -> Floats:
         weights = rng.uniform(0.1, 1.0, shape)
-        return weights / weights.sum(axis=-1, keepdims=True)
+        return _normalised(weights, weights)
 
     return Parameters(rows(states), rows(states, states), rows(states, symbols))
 
@@ -72,18 +73,8 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
     log_likelihood = 0.0
     for batch in batches:
         for passes in forward_backward(chain.stream(lambda window: (emission, window), batch)):
-            assert isinstance(passes.lattice, ChainLattice)
-            scales = passes.forward[:, -1:]
-            log_likelihood += float(log_scales(scales).sum())
-            posteriors = passes.forward[:, :-1] * passes.backward[:, :-1]
-            totals = np.maximum(posteriors.sum(axis=1, keepdims=True), TINY)
-            posteriors /= totals
-            symbols = passes.lattice.symbols.ravel()
-            for state in range(1, len(emitted)):
-                np.add.at(emitted[state], symbols, posteriors[:, state].ravel())
-            arriving = passes.backward[:, :-1] * passes.weights
-            arriving /= np.maximum(totals * scales, TINY)
-            moves += (passes.forward_before() @ arriving.transpose(0, 2, 1)).sum(axis=0)
+            with unbuffered():
+                log_likelihood += _expect(passes, moves, emitted)
     if log_likelihood == -np.inf:
         raise HmmtagError("the starting model cannot produce one of the sequences")
     moves *= chain.moves
@@ -94,6 +85,28 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
         parameters.may_end,
     )
     return Iteration(improved, log_likelihood, emitted[1:].sum(axis=1))
+
+
+def _expect(passes: Passes, moves: Floats, emitted: Floats) -> float:
+    """Add one window's expected counts to `moves` and `emitted`, and return its log-likelihood.
+
+    `moves` still lacks the factor of each move's own probability. The backward pass is overwritten.
+    """
+    assert isinstance(passes.lattice, ChainLattice)
+    lattice, before = passes.lattice, passes.entries()
+    for symbols, here, backward in zip(
+        lattice.symbols, passes.forward, passes.backward[:, :-1], strict=True
+    ):
+        backward *= 1 / np.maximum(np.einsum("sl,sl->l", here[:-1], backward), TINY)
+        arriving = backward * lattice.emitted.at(symbols)
+        arriving *= 1 / here[-1]
+        moves += before @ arriving.T
+        backward *= here[:-1]  # now the posteriors
+        before = here[:-1]
+    for state in range(1, len(emitted)):
+        posteriors = passes.backward[:, state].ravel()
+        emitted[state] += np.bincount(lattice.symbols.ravel(), posteriors, emitted.shape[1])
+    return float(log_scales(passes.forward[:, -1]).sum())
 
 
 def _normalised(counts: Floats, fallback: Floats) -> Floats:

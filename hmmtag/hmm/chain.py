@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
@@ -10,7 +11,8 @@ from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import TINY, Lattice, Stream
 
 _WINDOW_CELLS = 1 << 20
-_STEP_CELLS = 1 << 16  # the sums of one Viterbi step stay within the processor's cache
+_STEPS = 64
+_STEP_CELLS = 1 << 15  # the sums of one Viterbi step stay within the processor's cache
 
 
 def window_size(states: int) -> int:
@@ -31,14 +33,18 @@ def exact_log(probabilities: Floats) -> Floats:
 class Emission:
     """What each state emits, as (symbols, states), with the edge as symbol 0 and state 0."""
 
-    def __init__(self, by_symbol: Floats) -> None:
-        self.probabilities = np.zeros((by_symbol.shape[0] + 1, by_symbol.shape[1] + 1))
+    def __init__(self, matrix: Floats) -> None:
+        self.probabilities = np.zeros((matrix.shape[0] + 1, matrix.shape[1] + 1))
         self.probabilities[0, 0] = 1
-        self.probabilities[1:, 1:] = by_symbol
+        self.probabilities[1:, 1:] = matrix
 
     @cached_property
     def logs(self) -> Floats:
         return exact_log(self.probabilities)
+
+    def at(self, symbols: Ints) -> Floats:
+        """The probabilities of one step's symbols, as (states, lanes)."""
+        return self.probabilities.take(symbols, axis=0).T
 
 
 class Chain:
@@ -66,6 +72,7 @@ class Chain:
         return Stream(
             len(symbols),
             window_size(len(self.moves)),
+            _STEPS,
             lambda lanes: ChainLattice(lanes, self, *emission(lanes.fold(symbols))),
         )
 
@@ -76,34 +83,36 @@ class ChainLattice(Lattice):
     order = 1
     impossible = -np.inf
     per_nat = 1.0
+    score_type = np.float64
 
     def __init__(self, lanes: Lanes, chain: Chain, emitted: Emission, symbols: Ints) -> None:
         self.lanes = lanes
         self.chain = chain
         self.emitted = emitted
-        self.symbols = symbols
+        # A step looks its emissions up itself, while they fit in the processor's cache.
+        self.symbols = self.scores = symbols
         self.slots = len(chain.moves)
 
-    @cached_property
-    def scores(self) -> Floats:  # type: ignore[override]
-        return self._at_each_position(self.emitted.logs)
-
     def weights(self, temperature: float) -> Floats:
-        return self._at_each_position(self.emitted.probabilities)
-
-    def _at_each_position(self, by_symbol: Floats) -> Floats:
-        return by_symbol.take(self.symbols, axis=0).transpose(0, 2, 1)
+        return self.symbols
 
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
         """`table` keeps the scores before each step, from which `trace_back` finds pointers."""
         moves = self.chain.log_moves[:, :, None]
-        size = max(_STEP_CELLS // best.size, 1)
-        groups = [slice(first, first + size) for first in range(0, self.slots, size)]
-        for emitted, row in zip(scores, table, strict=True):
-            row[...] = best
-            best = np.maximum.reduce(moves[groups[0]] + row[groups[0], None])
-            for sources in groups[1:]:
-                np.maximum(best, np.maximum.reduce(moves[sources] + row[sources, None]), out=best)
+        size = min(max(_STEP_CELLS // best.size, 1), self.slots)
+        sums = np.empty((size, *best.shape))
+        # Groups of source states. The last overlaps the one before, so that all are of one size.
+        groups = [slice(end - size, end) for end in [*range(size, self.slots, size), self.slots]]
+        first, *others = [(moves[group], group) for group in groups]
+        table[0] = best
+        rows = [*table, np.empty(best.shape)]
+        for symbols, (row, best) in zip(scores, pairwise(rows), strict=True):
+            emitted = self.emitted.logs.take(symbols, axis=0).T
+            leaving = row[:, None]
+            np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), 0, None, best)
+            for group_moves, group in others:
+                np.add(group_moves, leaving[group], sums)
+                np.maximum(best, np.maximum.reduce(sums) if size > 1 else sums[0], out=best)
             best += emitted
             best[0] = emitted[0]  # an edge starts afresh, even after an impossible line
         highest = np.maximum.reduce(best)
@@ -111,9 +120,14 @@ class ChainLattice(Lattice):
         return best
 
     def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
+        # numpy has no vectorised `argmax` across lanes, so the winners are found by their rank.
+        ranks = np.arange(self.slots, 0, -1, dtype=np.int16)[:, None]
         for row, step in zip(table, path, strict=True):
             step[...] = states
-            states = (row + self.chain.log_moves.take(states[0], axis=1)).argmax(axis=0)[None]
+            totals = self.chain.log_moves.take(states[0], axis=1, mode="clip")
+            totals += row
+            winners = totals == np.maximum.reduce(totals)
+            states = ranks[0] - np.maximum.reduce(winners * ranks, keepdims=True)
         return states
 
     def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
@@ -122,17 +136,26 @@ class ChainLattice(Lattice):
 
     def edges_into(self, positions: Ints, states: Ints) -> Floats:
         steps, lanes = self.lanes.locate(positions)
-        edges: Floats = self.chain.log_moves.T[states] + self.scores[steps, states, lanes][:, None]
+        emitted = self.emitted.logs[self.symbols[steps, lanes], states]
+        edges: Floats = self.chain.log_moves.T[states] + emitted[:, None]
+        return edges
+
+    def path_edges(self, path: Ints, positions: Ints) -> Floats:
+        states, before = self.states_of(path, positions), self.states_of(path, positions - 1)
+        symbols = self.symbols.T.ravel().take(positions - self.lanes.start)
+        edges: Floats = self.chain.log_moves.take(before * self.slots + states)
+        edges += self.emitted.logs.take(symbols * self.slots + states)
         return edges
 
     def push(self, weights: Floats, forward: Floats) -> Floats:
         forward = self.chain.moves.T @ forward
         forward[0] += TINY  # carries the next line past an impossible one
-        forward *= weights
+        forward *= self.emitted.at(weights)
         return forward
 
     def pull(self, weights: Floats, backward: Floats) -> Floats:
-        backward = backward * weights
-        backward[0] = weights[0]
+        emitted = self.emitted.at(weights)
+        backward = backward * emitted
+        backward[0] = emitted[0]
         pulled: Floats = self.chain.moves @ backward
         return pulled

@@ -12,6 +12,9 @@ PER_NAT = 64 << POINTER_BITS
 # Finite, since integers have no infinity. There is always a path that takes no such edge.
 FORBIDDEN = -(1 << 24)
 
+STEPS = 32  # in a lane: the best path of a context model settles within a few
+
+_LARGEST_LOG = 300
 _POINTER = np.array((1 << POINTER_BITS) - 1, np.int32)
 _SCORE = ~_POINTER
 _STATE_NUMBERS = np.arange(1 << POINTER_BITS, dtype=np.int32)[:, None]
@@ -36,6 +39,7 @@ class ContextLattice(Lattice):
 
     impossible = FORBIDDEN
     per_nat = PER_NAT
+    score_type = np.int32
 
     def __init__(self, lanes: Lanes, scores: Ints, order: int) -> None:
         self.lanes = lanes
@@ -69,7 +73,8 @@ class ContextLattice(Lattice):
         width = np.array(states.shape[1], np.int32)
         last_cells = np.arange(states.shape[1], dtype=np.int32) + _POINTER * width
         pointers = np.empty((len(table) + 1, states.shape[1]), np.int32)
-        pointer = np.subtract(_POINTER, states[0], pointers[0], casting="unsafe")
+        pointers[0] = _POINTER - states
+        pointer = pointers[0]
         for row, earlier in zip(table, pointers[1:], strict=True):
             pointer = np.bitwise_and(row.take(last_cells - pointer * width), _POINTER, earlier)
         pointers ^= _POINTER
@@ -89,7 +94,9 @@ class ContextLattice(Lattice):
 
     def weights(self, temperature: float) -> Floats:
         weights: Floats = self.scores * (1 / (PER_NAT * temperature))
-        np.exp(weights, out=weights)
+        # `exp` is ten times slower where it underflows, so forbidden edges are zeroed afterwards.
+        np.exp(weights.clip(-_LARGEST_LOG, _LARGEST_LOG, out=weights), out=weights)
+        weights *= self.scores > FORBIDDEN // 2
         return weights
 
     def push(self, weights: Floats, forward: Floats) -> Floats:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, ranges
-from hmmtag.hmm.lanes import one_step_back, sweep
+from hmmtag.arrays import Floats, Ints, offsets_of, ranges
+from hmmtag.hmm.lanes import hand_on, sweep, unbuffered
 from hmmtag.hmm.lattice import TINY, Lattice, Stream
 
 _TOLERANCE = 1e-11  # how closely a lane's guess must match; far below any digit that is printed
@@ -20,7 +20,6 @@ class Passes(NamedTuple):
     """
 
     lattice: Lattice
-    weights: Floats
     entry: Floats  # the forward values before the window
     forward: Floats
     backward: Floats
@@ -28,12 +27,13 @@ class Passes(NamedTuple):
     def posteriors(self) -> Floats:
         """P(state | the whole line), as (steps, states, lanes)."""
         joint: Floats = self.forward[:, :-1] * self.backward[:, :-1]
-        joint /= np.maximum(joint.sum(axis=1, keepdims=True), TINY)
+        with unbuffered():
+            joint /= np.maximum(joint.sum(axis=1, keepdims=True), TINY)
         return joint
 
-    def forward_before(self) -> Floats:
-        """The forward values of the position before each, as (steps, states, lanes)."""
-        return one_step_back(self.forward, self.entry)[:, :-1]
+    def entries(self) -> Floats:
+        """The forward values before each lane, as (states, lanes)."""
+        return hand_on(self.forward[-1, :-1], self.entry)
 
 
 def forward_backward(stream: Stream, temperature: float = 1.0) -> Iterator[Passes]:
@@ -41,25 +41,25 @@ def forward_backward(stream: Stream, temperature: float = 1.0) -> Iterator[Passe
 
     Only the values at the windows' starts are kept, so the forward pass over them runs twice.
     """
-    entries: list[Floats | None] = [None]
+    entries = [_at_edge(stream.lattice(stream.windows[0]))]
     for lanes in stream.windows[:-1]:
         lattice = stream.lattice(lanes)
-        entries.append(_forward(lattice, lattice.weights(temperature), entries[-1])[2])
-    following = None
+        entries.append(_forward(lattice, lattice.weights(temperature), entries[-1], keep=False)[1])
+    following = np.ones_like(entries[0])
     for lanes, entry in zip(reversed(stream.windows), reversed(entries), strict=True):
         lattice = stream.lattice(lanes)
         weights = lattice.weights(temperature)
-        entry, forward, _ = _forward(lattice, weights, entry)
+        forward, _ = _forward(lattice, weights, entry)
         backward, following = _backward(lattice, weights, following)
-        yield Passes(lattice, weights, entry, forward, backward)
+        yield Passes(lattice, entry, forward, backward)
 
 
 def step_likelihoods(stream: Stream) -> Floats:
     """log P(symbol | the line so far) at each position. Over a line and its edge, they add up."""
-    entry, scales = None, []
+    entry, scales = _at_edge(stream.lattice(stream.windows[0])), []
     for lanes in stream.windows:
         lattice = stream.lattice(lanes)
-        _, forward, entry = _forward(lattice, lattice.weights(1.0), entry)
+        forward, entry = _forward(lattice, lattice.weights(1.0), entry, keep=False)
         scales.append(lanes.unfold(forward[:, -1]))
     return log_scales(np.concatenate(scales)[: stream.size])
 
@@ -74,7 +74,10 @@ def log_scales(scales: Floats) -> Floats:
 def tables(stream: Stream, temperature: float = 1.0) -> tuple[Floats, Floats, Floats]:
     """The textbook tables of one line, (positions, states): log forward, log backward, posterior."""
     parts = [
-        [passes.lattice.lanes.unfold(part) for part in (*passes[3:], passes.posteriors())]
+        [
+            passes.lattice.lanes.unfold(part)
+            for part in (passes.forward, passes.backward, passes.posteriors())
+        ]
         for passes in forward_backward(stream, temperature)
     ]
     forward, backward, posteriors = (
@@ -96,18 +99,19 @@ def span_posteriors(
     probability given the state that follows it. `lasts` is in order.
     """
     result = np.empty(len(lasts))
-    links = np.zeros(stream.size)
+    order = stream.lattice(stream.windows[0]).order
+    lengths = lasts - firsts + 1
+    longer = (lengths > order).nonzero()[0]
+    extra = lengths.take(longer) - order
+    linked = ranges(lasts.take(longer) + 1 - extra, extra)
+    links = np.empty(len(linked))
     for passes in forward_backward(stream, temperature):
-        lattice, lanes = passes.lattice, passes.lattice.lanes
+        lanes = passes.lattice.lanes
         here = slice(*lasts.searchsorted([lanes.start, lanes.stop]))
-        covered = np.minimum(lasts[here] - firsts[here] + 1, lattice.order)
-        result[here] = _newest_slots(passes, path, lasts[here], covered)
-        if (lasts - firsts).max(initial=0) >= lattice.order:
-            positions = np.arange(lanes.start, min(lanes.stop, stream.size))
-            links[positions] = _log_links(passes, path, positions, temperature)
-    earlier = np.maximum(lasts - firsts + 1 - lattice.order, 0)
-    spans = np.arange(len(lasts)).repeat(earlier)
-    result *= np.exp(np.bincount(spans, links[ranges(lasts + 1 - earlier, earlier)], len(lasts)))
+        result[here] = _newest_slots(passes, path, lasts[here], np.minimum(lengths[here], order))
+        chosen = ((linked >= lanes.start) & (linked < lanes.stop)).nonzero()[0]
+        links[chosen] = _log_links(passes, path, linked.take(chosen), temperature)
+    result[longer] *= np.exp(np.add.reduceat(links, offsets_of(extra)[:-1]))
     return np.minimum(result, 1.0)
 
 
@@ -118,10 +122,15 @@ def _newest_slots(passes: Passes, path: Ints, positions: Ints, counts: Ints) -> 
     states = lattice.states_of(path, positions)
     marginal = passes.posteriors()
     result = np.empty(len(positions))
-    for count in range(lattice.order, 0, -1):
+    for count in range(lattice.order, counts.min(initial=lattice.order) - 1, -1):
+        if count < lattice.order:  # sum over the oldest slot
+            marginal = marginal.reshape(len(marginal), lattice.slots, -1, lattice.lanes.width).sum(
+                1
+            )
         chosen = (counts == count).nonzero()[0]
-        result[chosen] = marginal[steps[chosen], states[chosen] % marginal.shape[1], lanes[chosen]]
-        marginal = marginal.reshape(len(marginal), lattice.slots, -1, lattice.lanes.width).sum(1)
+        size = marginal.shape[1]
+        cells = steps.take(chosen) * size + states.take(chosen) % size
+        result[chosen] = marginal.take(cells * lattice.lanes.width + lanes.take(chosen))
     return result
 
 
@@ -129,46 +138,49 @@ def _log_links(passes: Passes, path: Ints, positions: Ints, temperature: float) 
     """log P(the path's state before each position | its state there)."""
     lattice = passes.lattice
     steps, lanes = lattice.lanes.locate(positions)
-    before = passes.forward_before()[steps, lattice.states_of(path, positions - 1), lanes]
+    earlier = lattice.states_of(path, positions - 1)
+    before = np.where(
+        steps > 0, passes.forward[steps - 1, earlier, lanes], passes.entries()[earlier, lanes]
+    )
     here = passes.forward[steps, lattice.states_of(path, positions), lanes]
     ratio = np.maximum(before, TINY) / np.maximum(here * passes.forward[steps, -1, lanes], TINY)
     links: Floats = np.log(ratio) + lattice.path_edges(path, positions) / temperature
     return links
 
 
-def _rescale(values: Floats, out: Floats) -> Floats:
-    np.maximum(np.add.reduce(values), TINY, out=out[-1])
-    np.divide(values, out[-1], out=out[:-1])
-    return out
+def _rescale(values: Floats, sums: Floats, out: Floats) -> Floats:
+    np.maximum(np.add.reduce(values), TINY, out=sums)
+    scaled: Floats = np.multiply(values, np.reciprocal(sums), out)
+    return scaled
 
 
 def _forward(
-    lattice: Lattice, weights: Floats, entry: Floats | None
-) -> tuple[Floats, Floats, Floats]:
-    """The values before a window, at each of its positions, and after it."""
+    lattice: Lattice, weights: Floats, entry: Floats, keep: bool = True
+) -> tuple[Floats, Floats]:
+    """A window's table, which has only the sums unless told to `keep` it all; and its last values."""
 
     def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):
-            values = _rescale(lattice.push(step, values[:-1]), row)
+            values = lattice.push(step, values)
+            values = _rescale(values, row[-1], row[:-1] if keep else values)
         return values
 
-    if entry is None:
-        entry = np.zeros((lattice.states + 1, 1))
-        entry[0] = 1
-    table = np.empty((lattice.lanes.steps, len(entry), lattice.lanes.width))
-    return entry, table, sweep(advance, weights, table, entry, 1, tolerance=_TOLERANCE).copy()
+    table = np.empty((lattice.lanes.steps, len(entry) * keep + 1, lattice.lanes.width))
+    return table, sweep(advance, weights, table, entry, 1, tolerance=_TOLERANCE).copy()
 
 
-def _backward(lattice: Lattice, weights: Floats, entry: Floats | None) -> tuple[Floats, Floats]:
-    """The values at each position of a window, and at the position before it."""
+def _backward(lattice: Lattice, weights: Floats, entry: Floats) -> tuple[Floats, Floats]:
+    """A window's table, and the values at the position before it, which are not yet rescaled."""
 
     def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
-        table[0] = values
-        for step, row in zip(weights, [*table[1:], np.empty_like(values)], strict=True):
-            values = _rescale(lattice.pull(step, values[:-1]), row)
+        for step, row in zip(weights, table, strict=True):
+            values = lattice.pull(step, _rescale(values, row[-1], row[:-1]))
         return values
 
-    if entry is None:
-        entry = np.ones((lattice.states + 1, 1))
-    table = np.empty((lattice.lanes.steps, len(entry), lattice.lanes.width))
+    table = np.empty((lattice.lanes.steps, len(entry) + 1, lattice.lanes.width))
     return table, sweep(advance, weights, table, entry, 1, backward=True, tolerance=_TOLERANCE)
+
+
+def _at_edge(lattice: Lattice) -> Floats:
+    """The forward values before a stream."""
+    return np.eye(lattice.states, 1)

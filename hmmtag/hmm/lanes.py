@@ -2,22 +2,23 @@
 
 A batch of lines is one stream of positions. It is cut, at no particular places, into lanes of
 equal length, and each numpy call advances every lane by one step. A lane needs the values with
-which the lane before it ends, so it guesses them from a short run-up: HMMs soon forget where they
-started. Every guess is then checked, and lanes that guessed wrong run again. The result is that
-of a plain loop, whether the stream holds a million lines or one.
+which the lane before it ends. So it first runs without them, and then runs again with them, but
+only until it agrees with its first run: HMMs soon forget where they started. The result is that of
+a plain loop, whether the stream holds a million lines or one.
 
 Arrays here are "folded": their first axis is the step and their last is the lane.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
 
-STEPS = 32
-RUN_UP = 8
+FIRST_CHECK = 8  # steps; lanes are compared with their first run here, and then twice as far on
 
 # advance(inputs, outputs, values) takes `values` through the steps of `inputs`, fills in
 # `outputs`, and returns the values after the last step.
@@ -44,7 +45,8 @@ class Lanes(NamedTuple):
         [[0, 8], [7, 9], [8, 0]]
         """
         first = self.start - history
-        padded = np.full(self.stop - first, fill, values.dtype)
+        padded = np.empty(self.stop - first, values.dtype)
+        padded.fill(fill)
         present = values[max(first, 0) : self.stop]
         padded[max(-first, 0) :][: len(present)] = present
         size = padded.itemsize
@@ -62,21 +64,23 @@ class Lanes(NamedTuple):
         return steps, lanes
 
 
-def windows(size: int, limit: int) -> list[Lanes]:
+def windows(size: int, limit: int, steps: int) -> list[Lanes]:
     """Cover `size` positions with windows of like size, up to about `limit`. Only the last may overhang.
 
-    >>> windows(300, 256)
-    [Lanes(start=0, steps=128, width=2), Lanes(start=256, steps=44, width=1)]
+    A lane has `steps` positions, unless the window is short enough to be one lane.
+
+    >>> windows(50, 40, 10)
+    [Lanes(start=0, steps=10, width=3), Lanes(start=30, steps=20, width=1)]
     """
-    count = -(-size // (max(limit // STEPS, 1) * STEPS))
-    stride = -(-size // (count * STEPS)) * STEPS
+    if size <= min(2 * steps, limit):
+        return [Lanes(0, size, 1)]
+    count = -(-size // (max(limit // steps, 1) * steps))
+    stride = -(-size // (count * steps)) * steps
     sizes = ((start, min(stride, size - start)) for start in range(0, size, stride))
-    return [Lanes(start, min(length, STEPS), -(-length // STEPS)) for start, length in sizes]
-
-
-def one_step_back(folded: Floats, entry: Floats) -> Floats:
-    """For each position, the values of the position before it; `entry` for the first."""
-    return np.concatenate([_hand_on(folded[-1], entry, backward=False)[None], folded[:-1]])
+    return [
+        Lanes(start, length, 1) if length <= 2 * steps else Lanes(start, steps, -(-length // steps))
+        for start, length in sizes
+    ]
 
 
 def sweep(
@@ -92,35 +96,75 @@ def sweep(
     """Run `advance` through all the lanes as if they were one, and return its last values.
 
     `entry` (values, 1) is what the first lane starts with, or the last if going `backward`.
-    A run-up starts with `neutral` everywhere. A guess within the relative `tolerance` is right.
+    The others first run from `neutral`. Values within the relative `tolerance` agree.
     """
     if backward:
         inputs, outputs = inputs[::-1], outputs[::-1]
-    width = inputs.shape[-1]
-    if width == 1:
+    if inputs.shape[-1] == 1:
         return advance(inputs, outputs, entry)
-    unknown = np.full((len(entry), width), neutral, entry.dtype)
-    guesses = _hand_on(advance(inputs[-RUN_UP:], outputs[-RUN_UP:], unknown), entry, backward)
-    exits = advance(inputs, outputs, guesses).copy()
-    while True:
-        entries = _hand_on(exits, entry, backward)
-        differs = abs(entries - guesses) > tolerance * entries if tolerance else entries != guesses
-        wrong = differs.any(axis=0).nonzero()[0]
-        if not len(wrong):
-            return exits[:, :1] if backward else exits[:, -1:]
-        guesses[:, wrong] = entries[:, wrong]
-        redone = np.empty((*outputs.shape[:-1], len(wrong)), outputs.dtype)
-        exits[:, wrong] = advance(_some_lanes(inputs, wrong), redone, guesses[:, wrong])
-        outputs[..., wrong] = redone
+    with unbuffered():
+        return _sweep_lanes(advance, inputs, outputs, entry, neutral, backward, tolerance)
+
+
+@contextmanager
+def unbuffered() -> Iterator[None]:
+    """numpy copies broadcast operands into buffers, to lengthen its inner loop.
+
+    With a loop of hundreds of lanes, that takes longer than the arithmetic.
+    """
+    with np.errstate():  # which restores the size, and for this thread alone
+        np.setbufsize(128)
+        yield
+
+
+def _sweep_lanes(
+    advance: Advance,
+    inputs: Floats,
+    outputs: Floats,
+    entry: Floats,
+    neutral: float,
+    backward: bool,
+    tolerance: float,
+) -> Floats:
+    width = inputs.shape[-1]
+
+    def differing(values: Floats, others: Floats) -> Ints:
+        differs = abs(values - others) > tolerance * values if tolerance else values != others
+        return np.flatnonzero(differs.any(axis=0))
+
+    checks = [
+        FIRST_CHECK << doubling
+        for doubling in range(((len(inputs) - 1) // FIRST_CHECK).bit_length())
+    ]
+    legs = [slice(*bounds) for bounds in pairwise([0, *checks, len(inputs)])]
+    # What each lane had at its start and after each leg, when it last ran.
+    had = [hand_on(np.full((len(entry), width), neutral, entry.dtype), entry, backward)]
+    for leg in legs:
+        had.append(advance(inputs[leg], outputs[leg], had[-1]).copy())
+    while len(lanes := differing(entries := hand_on(had[-1], entry, backward), had[0])):
+        if 2 * len(lanes) > width:  # picking them out would cost more than it saves
+            lanes = np.arange(width)
+        had[0][:, lanes] = values = entries.take(lanes, axis=1)
+        for leg, after in zip(legs, had[1:], strict=True):
+            if len(lanes) == width:
+                values = advance(inputs[leg], outputs[leg], values)
+            else:
+                redone = np.empty((*outputs[leg].shape[:-1], len(lanes)), outputs.dtype)
+                values = advance(_some_lanes(inputs[leg], lanes), redone, values)
+                outputs[leg][..., lanes] = redone
+            still = differing(values, after.take(lanes, axis=1))
+            lanes, values = lanes.take(still), values.take(still, axis=1)
+            after[:, lanes] = values
+            if not len(lanes):
+                break
+    return had[-1][:, :1] if backward else had[-1][:, -1:]
 
 
 def _some_lanes(folded: Floats, lanes: Ints) -> Floats:
-    # `take` is much the quickest gather, but it first copies a reversed array whole.
-    if folded.strides[0] < 0:
-        return folded[::-1].take(lanes, axis=-1)[::-1]
-    return folded.take(lanes, axis=-1)
+    # `take` is much the quickest gather, but it first copies any other layout whole.
+    return folded.take(lanes, axis=-1) if folded.flags.c_contiguous else folded[..., lanes]
 
 
-def _hand_on(exits: Floats, entry: Floats, backward: bool) -> Floats:
+def hand_on(exits: Floats, entry: Floats, backward: bool = False) -> Floats:
     """What each lane starts with: the values with which its neighbour ends."""
     return np.concatenate([exits[:, 1:], entry] if backward else [entry, exits[:, :-1]], axis=1)

@@ -14,7 +14,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
-from hmmtag.hmm.lanes import STEPS, Lanes, windows
+from hmmtag.hmm.lanes import Lanes, windows
 
 TINY = 1e-300  # a step of the forward algorithm with no more probability than this has none
 
@@ -26,6 +26,7 @@ class Lattice(ABC):
     slots: int
     order: int
     scores: Floats  # (steps, ..., lanes), in the form that `advance_best` takes
+    score_type: type[np.generic]
     impossible: float
     per_nat: float  # a score over this is a natural logarithm
 
@@ -59,7 +60,7 @@ class Lattice(ABC):
 
     @abstractmethod
     def weights(self, temperature: float) -> Floats:
-        """The scores as probabilities, in the form that `push` and `pull` take a step of."""
+        """What `push` and `pull` take a step of, as (steps, ..., lanes)."""
 
     @abstractmethod
     def push(self, weights: Floats, forward: Floats) -> Floats:
@@ -80,9 +81,12 @@ class Lattice(ABC):
 class Stream:
     """A sequence of any length, whose lattice is built a window at a time to bound memory."""
 
-    def __init__(self, size: int, window: int, build: Callable[[Lanes], Lattice]) -> None:
+    def __init__(
+        self, size: int, window: int, steps: int, build: Callable[[Lanes], Lattice]
+    ) -> None:
         self.size = size
-        self.windows = windows(size, window)
+        self.steps = steps
+        self.windows = windows(size, window, steps)
         self.build = build
         self._latest: Lattice | None = None
 
@@ -93,7 +97,10 @@ class Stream:
             self._latest = self.build(lanes)
         return self._latest
 
+    def in_windows_of(self, window: int) -> "Stream":
+        return Stream(self.size, window, self.steps, self.build)
+
     def whole(self, extra: int = 0) -> Lattice:
         """All of the stream, and `extra` edge positions after it, as one window."""
         size = self.size + extra
-        return self.lattice(windows(size, size + STEPS)[0])
+        return self.lattice(windows(size, size + self.steps, self.steps)[0])

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -75,10 +76,8 @@ class HMM:
             raise HmmtagError(f"the model cannot produce sequence {scores.argmin()}")
         states = path.astype(np.int64) - 1
         edges = (symbols == 0).nonzero()[0]
-        return [
-            BestPath(states[start:edge], score)
-            for start, edge, score in zip(starts.tolist(), edges.tolist(), scores.tolist())  # noqa: B905
-        ]
+        paths = map(states.__getitem__, map(slice, starts.tolist(), edges.tolist()))
+        return list(map(partial(tuple.__new__, BestPath), zip(paths, scores.tolist(), strict=True)))
 
     def forward(self, sequence: "ArrayLike") -> Floats:
         """(T, K): log P(the symbols up to t, state at t)."""
@@ -126,14 +125,17 @@ class HMM:
 
     def _join(self, sequences: Iterable["ArrayLike"]) -> tuple[Ints, Ints]:
         """The sequences as one stream of symbols from 1, with a 0 after each; and their starts."""
-        arrays = [np.asarray(sequence) for sequence in sequences]
-        if not arrays or {array.ndim for array in arrays} != {1}:
+        given: list[Any] = list(sequences)
+        try:
+            ends = np.fromiter(map(len, given), np.int64, len(given)).cumsum()
+            flat = np.concatenate(list(filter(len, given)) or [np.zeros(0, int)])
+        except (TypeError, ValueError):
+            flat = np.zeros(())
+        if not given or flat.ndim != 1:
             raise ValueError("give at least one sequence, each a flat list of symbol numbers")
-        flat = np.concatenate([array for array in arrays if len(array)] or [np.zeros(0, int)])
         symbols = self.emission.shape[1]
         if flat.dtype.kind not in "iu" or not ((flat >= 0) & (flat < symbols)).all():
             raise ValueError(f"symbols must be integers from 0 to {symbols - 1}")
-        ends = np.cumsum(list(map(len, arrays)))
         edges = ends + np.arange(len(ends))
         return np.insert(flat.astype(np.int64) + 1, ends, 0), np.append(0, edges[:-1] + 1)
 

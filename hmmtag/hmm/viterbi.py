@@ -3,7 +3,7 @@
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
-from hmmtag.hmm.lanes import RUN_UP, sweep
+from hmmtag.hmm.lanes import FIRST_CHECK, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
 
 
@@ -22,7 +22,7 @@ def best_path(stream: Stream) -> Ints:
         table, last_scores = fill_table(lattice, entries[-1])
         entries.append(last_scores)
         if waiting:
-            last = trace(lattice, table[:RUN_UP, :, :1].copy(), 0)[1]
+            last = trace(lattice, table[:FIRST_CHECK, :, :1].copy(), 0)[1]
             traced.append((*trace(*waiting, last), last))
         waiting = lattice, table
     path, wanted = trace(lattice, table, int(last_scores.argmax()))
@@ -39,10 +39,10 @@ def best_path(stream: Stream) -> Ints:
 
 def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, Floats]:
     """The Viterbi table of a window, and its last scores (states, 1) for the next to enter with."""
-    states, kind = lattice.states, lattice.scores.dtype
+    states, kind = lattice.states, lattice.score_type
     if entry is None:
-        entry = np.full((states, 1), lattice.impossible, kind)
-        entry[0] = 0
+        entry = np.zeros((states, 1), kind)
+        entry[1:] = lattice.impossible
     table = np.empty((lattice.lanes.steps, states, lattice.lanes.width), kind)
     return table, sweep(lattice.advance_best, lattice.scores, table, entry, 0)
 

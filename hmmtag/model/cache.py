@@ -19,6 +19,7 @@ import numpy as np
 from hmmtag.arrays import Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.files import replacing
+from hmmtag.hashing import HashTable
 
 MAX_BYTES = 1 << 30
 MAX_FILES = 64
@@ -31,7 +32,7 @@ Tables = TypeVar("Tables", bound=NamedTuple)
 
 
 class Compiled(dict[str, Any]):
-    """Arrays and JSON values, stored and fetched as named tuples."""
+    """Arrays, hash tables and JSON values, stored and fetched as named tuples."""
 
     @classmethod
     def of(cls, *groups: NamedTuple) -> "Compiled":
@@ -93,9 +94,10 @@ def _padded(data: bytes) -> bytes:
 def _write(path: str, key: str, compiled: Compiled) -> None:
     values, layout, bodies, offset = {}, {}, [], 0
     for name, value in compiled.items():
-        if isinstance(value, np.ndarray):
-            layout[name] = (value.dtype.str, value.shape, offset)
-            data = np.ascontiguousarray(value).ravel().view(np.uint8)
+        array = value.array if isinstance(value, HashTable) else value
+        if isinstance(array, np.ndarray):
+            layout[name] = (array.dtype.str, array.shape, offset, array is not value)
+            data = np.ascontiguousarray(array).ravel().view(np.uint8)
             whole = len(data) - len(data) % _PAGE
             bodies += [data[:whole], np.frombuffer(_padded(data[whole:].tobytes()), np.uint8)]
             offset += whole + len(bodies[-1])
@@ -124,8 +126,10 @@ def _read(path: str, key: str) -> Compiled:
         raise ValueError("renamed")
     with suppress(OSError):
         os.utime(path)  # the least recently used go first
-    arrays = {name: np.ndarray(shape, kind, body, at) for name, (kind, shape, at) in layout.items()}
-    return Compiled(values | arrays)
+    for name, (kind, shape, offset, is_table) in layout.items():
+        array = np.ndarray(shape, kind, body, offset)
+        values[name] = HashTable(array) if is_table else array
+    return Compiled(values)
 
 
 def _evict() -> None:

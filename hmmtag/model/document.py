@@ -101,7 +101,7 @@ class _Builder:
 
     def build(self, data: bytes) -> Node:
         for event in yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 1
             if isinstance(event, yaml.ScalarEvent):
                 self._close(_Open(Node(event.value, line), event.anchor))
             elif isinstance(event, yaml.CollectionStartEvent):

@@ -234,8 +234,8 @@ def _context(node: Node) -> Context:
 def _check_sums(model: Model, written: list[_Cells]) -> None:
     # A hand-written segmenter may leave out a label, such as M, that nothing leads to.
     reached = np.full(len(model.tags), model.task == "tag" or model.transition.counted)
-    for table in (model.start, model.transition):
-        reached[table.columns[table.values > 0]] = True
+    for moves in (model.start, model.transition):
+        reached[moves.columns[moves.values > 0]] = True
     for name, cells in zip(_TABLES, written, strict=True):
         table: Table = getattr(model, name)
         sums = np.bincount(table.rows, table.values, 1 if name == "start" else len(model.tags))

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from hmmtag.arrays import Ints, run_starts
+from hmmtag.arrays import Ints, run_numbers, run_starts
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.model.counts import Context
 from hmmtag.text.pieces import Pieces, join, numbers, pieces_of
@@ -86,7 +86,8 @@ def read_context(block: str) -> Context:
     def latest(mark: str) -> Ints:
         """For each event, the last number with this mark before it."""
         marked = marks == ord(mark)
-        return values.compress(marked).take(marked.cumsum(dtype=np.int32).take(events) - 1)
+        numbers: Ints = values.compress(marked).take(run_numbers(marked).take(events))
+        return numbers
 
     repeated = following.take(events) == ord("*")
     counts = (values.take(events + 1, mode="clip") - 1) * repeated + 1

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts, sum_by_key
+from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_numbers, run_starts, sum_by_key
 from hmmtag.formats.sentences import numbered
-from hmmtag.hashing import build_table
+from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
@@ -75,7 +75,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
     pair_table = build_pairs(seen_pairs, count)
-    rows = new_pair.cumsum() + (count - 1)
+    rows = run_numbers(new_pair) + count
 
     # A cell is a row with a state: a bigram of units. It counts once for each unit before it,
     # except at the start of a line, where there is no other. Those trigrams sort first.
@@ -85,6 +85,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     amounts[inner] = 1
     bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts))
 
+    del amounts
     pair, before, edge, counts = (column[inner] for column in trigrams)
     history = number_pairs(pair_table, before * count + pair // count) * STATES + (edge >> 1)
     share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, scores.size)
@@ -92,6 +93,9 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     scores += np.log(keep, out=keep).reshape(scores.shape)
     kept = (bonus > _LEAST_BONUS).nonzero()[0]
     keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
+    labellings = quantise(bonus.take(kept)) | edge.take(kept)
+    # Building a hash table takes as much memory again as all of these.
+    del trigrams, pair, before, edge, counts, rows, cells, history, share, keep, bonus, bigram
     totals = model.tag_totals()
     return SegmenterTables(
         alphabet.characters,
@@ -100,7 +104,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
         quantise(scores.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=scores)).astype(np.int16),
         pair_table,
-        *_trigram_tables(keys, quantise(bonus.take(kept)) | edge.take(kept)),
+        *_trigram_tables(keys, labellings),
     )
 
 
@@ -163,7 +167,12 @@ def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
     keys += (characters << bits + 4 | slots & 1).take(unit)
     keys += (characters << 4 | slots << 2).take(before)
     keys, counts = sum_by_key(keys, counts)
-    return _Trigrams(keys >> bits + 4, keys >> 4 & (1 << bits) - 1, keys & 15, counts)
+    return _Trigrams(
+        keys >> bits + 4,
+        (keys >> 4 & (1 << bits) - 1).astype(np.int32),
+        (keys & 15).astype(np.int8),
+        counts,
+    )
 
 
 def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tuple[Floats, Floats]:
@@ -198,7 +207,7 @@ def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
     return unigram
 
 
-def _trigram_tables(keys: Ints, labellings: Ints) -> tuple[Ints, Ints]:
+def _trigram_tables(keys: Ints, labellings: Ints) -> tuple[HashTable, Ints]:
     """The hash table of trigrams, and the list for those that have several labellings."""
     firsts = run_starts(keys).nonzero()[0]
     sizes = np.diff(firsts, append=len(keys))

@@ -10,6 +10,7 @@ from hmmtag.text.boundaries import (
     among,
     both_sides,
     either_side,
+    ends_of_clusters,
     inside,
     inside_clusters,
     number_separators,
@@ -66,9 +67,8 @@ def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
     left, right = kinds.take(places - 1), kinds.take(places + 1)
     alone[places[among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)]] = True
     cut |= either_side(alone)
-    if text.present & MARK:  # the cut after an emoji comes after its modifiers
-        bases = np.maximum.accumulate(np.arange(len(text), dtype=np.int32) * ~has(kinds, MARK))
-        cut |= alone.take(bases)
+    if text.present & MARK:
+        cut[ends_of_clusters(text, alone)] = True
 
     solid = DIGIT | CASED * spaced_letters
     if text.present & solid:

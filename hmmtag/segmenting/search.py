@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints
+from hmmtag.hashing import HashTable
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.catalog import ModelFile
 from hmmtag.text.analysis import Analysis
@@ -15,7 +16,7 @@ from hmmtag.text.wordlist import build_wordlist, occurrences
 
 
 class _Tables(NamedTuple):
-    wordlist: Ints
+    wordlist: HashTable
 
 
 class KnownWords:

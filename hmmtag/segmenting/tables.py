@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, ranges
-from hmmtag.hashing import look_up
-from hmmtag.hmm.context import FORBIDDEN, ContextLattice
+from hmmtag.hashing import HashTable
+from hmmtag.hmm.context import FORBIDDEN, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.segmenting.gaps import Gaps, rule_gaps
@@ -48,7 +48,7 @@ class SegmenterTables(NamedTuple):
     word_length: float  # the corpus's mean
     state_scores: Ints  # (rows, STATES): a row for each character, then for each pair seen
     pairs: Ints  # two characters -> row
-    trigrams: Ints  # hash table: the row of the last two characters, and the one before
+    trigrams: HashTable  # the row of the last two characters, and the one before
     labellings: Ints
 
 
@@ -93,7 +93,9 @@ class ContextScorer:
         return gaps
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
-        return Stream(len(symbols), _WINDOW, lambda lanes: self._lattice(lanes, symbols, gaps))
+        return Stream(
+            len(symbols), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, symbols, gaps)
+        )
 
     def cuts(self, path: Ints) -> Bools:
         cuts: Bools = path == 0
@@ -115,7 +117,7 @@ class ContextScorer:
         cells = edges.ravel()
 
         # An unseen trigram adds 0 to edge 0, which is quicker than leaving it out.
-        values = look_up(tables.trigrams, trigram_keys(rows, characters[:-2], count)).ravel()
+        values = tables.trigrams(trigram_keys(rows, characters[:-2], count)).ravel()
         places = (np.arange(steps)[:, None] * (EDGES * width) + np.arange(width)).ravel()
         several = (values < 0).nonzero()[0]
         lists = -values.take(several)

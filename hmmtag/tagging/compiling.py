@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, group, run_starts
-from hmmtag.hashing import build_table
+from hmmtag.arrays import Floats, Ints, group, run_numbers, run_starts
+from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.tagging import features
@@ -116,7 +116,7 @@ class _Events:
         strength, discount, weight = smoothing
         cells, firsts = group(history * (outcome.max() + 1) + outcome)
         new_history = run_starts(history.take(firsts))
-        owners = new_history.cumsum() - 1
+        owners = run_numbers(new_history)
         counts, kinds = np.bincount(cells, self.counts), np.bincount(owners)
         totals = np.bincount(owners, counts) + strength * kinds
         keep = (strength + discount) * kinds / totals
@@ -152,16 +152,21 @@ class _Scores:
         """Under the keys that some events have, with this word part and these tags."""
         self.add(features.word_parts(*self.events.entries(chosen))[part] + tags[chosen], logs)
 
-    def table(self) -> Ints:
-        keys, owners = np.unique(np.concatenate(self.keys), return_inverse=True)
-        return build_table(keys, _in_64ths(np.bincount(owners, np.concatenate(self.logs))))
+    def table(self) -> HashTable:
+        keys, logs = np.concatenate(self.keys), np.concatenate(self.logs)
+        self.keys.clear()
+        self.logs.clear()
+        order = keys.argsort()
+        keys = keys.take(order)
+        firsts = run_starts(keys).nonzero()[0]
+        return build_table(keys.take(firsts), _in_64ths(np.add.reduceat(logs.take(order), firsts)))
 
 
 def _in_64ths(logs: Floats) -> Ints:
     return quantise(logs) >> POINTER_BITS
 
 
-def _score_contexts(events: _Events, alpha: float) -> tuple[Ints, Ints]:
+def _score_contexts(events: _Events, alpha: float) -> tuple[Ints, HashTable]:
     """The table of the scores that depend on two tags alone, and the hash table of all others."""
     scores, tags = _Scores(events), events.tags
     counts = np.bincount(events.pair, events.counts, tags**2).reshape(tags, tags) + alpha

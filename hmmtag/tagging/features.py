@@ -14,7 +14,7 @@ NO_WORD, PREVIOUS_WORD, WORD, BOTH_WORDS, BOTH_CASES, ENDING = range(6)
 WITH_THREE_TAGS = slice(NO_WORD, WORD + 1)
 WITH_TWO_TAGS = slice(PREVIOUS_WORD, ENDING + 1)
 
-_AS_PREVIOUS, _AS_WORD, _AS_CASES, _AS_ENDING, _ALONE = odd_constants(2, 5)[:, None]
+_AS_PREVIOUS, _AS_WORD, _AS_CASES, _AS_ENDING, _ALONE = map(np.array, odd_constants(2, 5))
 
 
 def word_parts(previous: Ints, current: Ints) -> Ints:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts
-from hmmtag.hashing import look_up, odd_constants
+from hmmtag.hashing import HashTable, odd_constants
 from hmmtag.hmm.context import PER_NAT, POINTER_BITS, quantise
 from hmmtag.tagging import features
 from hmmtag.tagging.words import CASELESS, CASES, ENTRY, SLOTS, SMALL, Words, caseless_form
@@ -47,12 +47,12 @@ _OTHER_CASE_SHARE, _OTHER_CASE_STRENGTH = 0.45, 2.0
 _GUESS_STRENGTH = 0.7  # as many tokens as the guess is worth beside a word's own counts
 _BEAM = 1 / 200
 # The weights of log P(tag | word) and of log P(tag), for an unknown word and for a known one.
-_WEIGHTS = np.array([[1.0, 0.85], [1.3, 1.15]])
+_WEIGHTS = (1.0, 0.85), (1.3, 1.15)
 
 # The last column of evidence is no guess: it is the counts of the word in any case.
 _CHAIN_OF = np.arange(len(_CHAINS) + 1).repeat([*(chain.levels for chain in _CHAINS), 1])
 STRENGTHS = np.array([*(chain.strength for chain in _CHAINS), 0])[_CHAIN_OF]
-_CHAIN_WEIGHTS = np.array([chain.weight for chain in _CHAINS])
+CHAIN_WEIGHTS = np.array([chain.weight for chain in _CHAINS])
 _COLUMNS = len(_CHAIN_OF)
 # A level is scaled by what each later level of its chain keeps back, and the prior by them all.
 _SCALED_BY = np.hstack(
@@ -97,13 +97,14 @@ _shape_codes = CharacterTable(_shape, np.int32)
 
 
 class GuesserTables(NamedTuple):
-    stems: Ints  # hash table: a lower-case word -> its commonest tag, from 1
-    evidence: Ints  # hash table: a key -> its row, from 1
+    stems: HashTable  # a lower-case word -> its commonest tag, from 1
+    evidence: HashTable  # a key -> its row, from 1
     log_keep: Floats  # for each row, what it keeps back for the level before
     offsets: Ints  # each row's cells
     cell_tags: Ints
     shares: Floats
     type_prior: Floats  # P(tag) over word types
+    prior_factor: Floats  # turns the product of the chains into that of their ratios to the prior
     log_prior: Floats  # log P(tag) over tokens
 
 
@@ -123,7 +124,7 @@ def describe(words: Words) -> tuple[Ints, Ints]:
 _AS_WRITTEN = np.where(np.arange(CASES) == CASELESS, SMALL, np.arange(CASES))
 
 
-def evidence_keys(words: Words, parts: Ints, stems: Ints) -> Ints:
+def evidence_keys(words: Words, parts: Ints, stems: HashTable) -> Ints:
     """The key (n, columns) of each piece of evidence about each word, or 0 where it has none."""
     keys = np.empty((len(parts), _COLUMNS), np.int64)
     keys[:, :_AFFIXES] = parts[:, :_AFFIXES]
@@ -134,7 +135,7 @@ def evidence_keys(words: Words, parts: Ints, stems: Ints) -> Ints:
 
     # The longest stem that is a known word. One Han character says as much as three letters.
     long_enough = _PART_ENDS.take(words.lengths, axis=0)[:, _AFFIXES:] >= 3
-    tags = look_up(stems, parts[:, _AFFIXES:]) * (long_enough | has(words.initials, HAN)[:, None])
+    tags = stems(parts[:, _AFFIXES:]) * (long_enough | has(words.initials, HAN)[:, None])
     rows, cuts = np.arange(len(parts)), tags.astype(bool).argmax(axis=1)
     tag = tags[rows, cuts]
     keys[:, _AFFIXES + 2] = tag + 1
@@ -156,18 +157,19 @@ def _shape_keys(words: Words) -> Ints:
 
 
 def choose_candidates(
-    entries: Ints, keys: Ints, tables: GuesserTables, scores: Ints, own: Floats | None = None
+    entries: Ints, keys: Ints, tables: GuesserTables, scores: HashTable, own: Floats | None = None
 ) -> None:
     """Fill in the entries' tags and their scores. `own` (n, tags) has known words' counts."""
-    chains = _evidence(look_up(tables.evidence, keys), tables)
-    ratios = np.log(chains[:, :-1] / tables.type_prior)
-    guess = np.exp(_CHAIN_WEIGHTS @ ratios) * tables.type_prior
-    guess /= np.add.reduce(guess, 1, keepdims=True)
+    chains = _evidence(tables.evidence(keys), tables)
+    chances = np.exp(CHAIN_WEIGHTS @ np.log(chains[:, :-1])) * tables.prior_factor
+    chances /= np.add.reduce(chances, 1, keepdims=True)
 
     other_case = chains[:, -1] if own is None else np.maximum(chains[:, -1] - own, 0)
-    seen = np.add.reduce(other_case, 1, keepdims=True)
-    share = _OTHER_CASE_SHARE / (seen + _OTHER_CASE_STRENGTH)
-    chances = guess * (1 - share * seen) + other_case * share
+    in_corpus = own is not None or np.count_nonzero(other_case)
+    if in_corpus:
+        seen = np.add.reduce(other_case, 1, keepdims=True)
+        share = _OTHER_CASE_SHARE / (seen + _OTHER_CASE_STRENGTH)
+        chances = chances * (1 - share * seen) + other_case * share
     if own is not None:
         chances = (own + _GUESS_STRENGTH * chances) / (own.sum(1, keepdims=True) + _GUESS_STRENGTH)
 
@@ -175,18 +177,18 @@ def choose_candidates(
     word_weight, prior_weight = _WEIGHTS[int(own is not None)]
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
     tags += 1
-    backing_off = look_up(scores, features.word_with_tag(entries["lower"][:, None], tags))
+    own_scores = quantise(logs) >> POINTER_BITS
+    if in_corpus:  # then it is the history of some contexts, and pays for their backing off
+        own_scores += scores(features.word_with_tag(entries["lower"][:, None], tags))
     entries["tags"][:, : tags.shape[1]] = tags
-    entries["scores"][:, : tags.shape[1]] = (quantise(logs) >> POINTER_BITS) + backing_off
+    entries["scores"][:, : tags.shape[1]] = own_scores
     entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
 
 
-def chances_of(entry: Ints, tables: GuesserTables, scores: Ints) -> list[tuple[int, float]]:
+def chances_of(entry: Ints, tables: GuesserTables, scores: HashTable) -> list[tuple[int, float]]:
     """One entry's tags, each with P(tag | word): `choose_candidates` undone, for people to read."""
     tags = entry["tags"][0, : entry["size"][0]].astype(np.int64)
-    own = entry["scores"][0, : len(tags)] - look_up(
-        scores, features.word_with_tag(entry["lower"], tags)
-    )
+    own = entry["scores"][0, : len(tags)] - scores(features.word_with_tag(entry["lower"], tags))
     word_weight, prior_weight = _WEIGHTS[int(entry["known"][0])]
     logs = (own << POINTER_BITS) / PER_NAT + prior_weight * tables.log_prior[tags - 1]
     chances = np.exp(logs / word_weight)
@@ -199,12 +201,11 @@ def _evidence(rows: Ints, tables: GuesserTables) -> Floats:
     scales = np.exp(tables.log_keep.take(rows) @ _SCALED_BY)
     starts = tables.offsets.take(rows.ravel())
     sizes = tables.offsets.take(rows.ravel() + 1) - starts
-    owners = np.arange(rows.size).repeat(sizes)
     cells = ranges(starts, sizes)
     targets = (np.arange(count)[:, None] * (len(_CHAINS) + 1) + _CHAIN_OF) * tags
     chains = np.bincount(
-        targets.take(owners) + tables.cell_tags.take(cells),
-        scales[:, :_COLUMNS].take(owners) * tables.shares.take(cells),
+        targets.repeat(sizes) + tables.cell_tags.take(cells),
+        scales[:, :_COLUMNS].repeat(sizes) * tables.shares.take(cells),
         count * (len(_CHAINS) + 1) * tags,
     )
     result: Floats = chains.astype(float, copy=False).reshape(count, -1, tags)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints, offsets_of, run_starts, sum_by_key
-from hmmtag.hashing import build_table
+from hmmtag.hashing import HashTable, build_table
 from hmmtag.model.counts import Model
 from hmmtag.tagging import guessing
 from hmmtag.tagging.tables import GUESS_CELLS
@@ -16,6 +16,7 @@ from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, word_list
 
 _TYPESET_QUOTES = ("``", "''")  # how Brown and the Penn Treebank write what users type as "
+_LEAST_SHARE = 0.001
 _LEAST_CAPITALS = 0.01  # the share of tokens with a capital, or without, for case to count
 
 
@@ -71,7 +72,7 @@ class Lexicon:
         self.entries, self._parts = guessing.describe(self._words)
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
 
-    def add_candidates(self, scores: Ints) -> guessing.GuesserTables:
+    def add_candidates(self, scores: HashTable) -> guessing.GuesserTables:
         """Train the guesser, and use it to fill in the entries' candidates."""
         own, words = self._own, self._words
         order = np.lexsort((-own.counts, own.rows))
@@ -89,7 +90,7 @@ class Lexicon:
             guessing.choose_candidates(self.entries[part], keys[part], guesser, scores, counts)
         return guesser
 
-    def _train_guesser(self, keys: Ints, stems: Ints) -> guessing.GuesserTables:
+    def _train_guesser(self, keys: Ints, stems: HashTable) -> guessing.GuesserTables:
         own, columns = self._own, keys.shape[1]
         type_shares = own.counts / np.bincount(own.rows, own.counts)[own.rows]
         distinct, firsts, rows = np.unique(keys.ravel(), True, True)
@@ -107,14 +108,20 @@ class Lexicon:
         totals = np.where(
             held_back > 0, np.bincount(cells.rows, cells.counts, len(distinct)) + held_back, 1
         )
+        shares = cells.counts / totals[cells.rows]
+        # Most cells of the general levels say next to nothing. Their share goes to backing off.
+        kept = (shares >= _LEAST_SHARE) | (held_back[cells.rows] == 0)
+        keep = 1 - np.bincount(cells.rows, shares * kept, len(distinct)) * (held_back > 0)
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
+        type_prior = type_counts / type_counts.sum()
         return guessing.GuesserTables(
             stems,
             build_table(distinct, np.arange(1, len(distinct) + 1)),
-            np.append(0, np.log(np.where(held_back > 0, held_back / totals, 1))),
-            offsets_of(np.append(0, sizes)),
-            cells.tags.astype(np.int16),
-            cells.counts / totals[cells.rows],
-            type_counts / type_counts.sum(),
+            np.append(0, np.log(keep)),
+            offsets_of(np.bincount(cells.rows[kept] + 1, minlength=len(distinct) + 1)),
+            cells.tags[kept].astype(np.int16),
+            shares[kept],
+            type_prior,
+            type_prior ** (1 - guessing.CHAIN_WEIGHTS.sum()),
             self._log_prior,
         )

@@ -12,11 +12,14 @@ class PlainScorer:
     def __init__(self, base: Base) -> None:
         self.base = base
 
-    def place(self, text: Text, words: Spans, offsets: Ints, forced: Ints | None) -> Placed:
-        """The stream of these words. `forced` holds a word to one tag, where it is not -1."""
+    def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
+        return self.base.number(text.words(words))
+
+    def place(self, words: Ints, offsets: Ints, forced: Ints | None) -> Placed:
+        """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
         positions, edges = place(offsets)
         symbols = np.zeros(edges[-1] + 1, np.int64)
-        symbols[positions] = self.base.number(text.words(words))
+        symbols[positions] = words
         if forced is None:
             stream = self.base.stream(symbols)
         else:

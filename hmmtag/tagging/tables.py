@@ -5,14 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints
-from hmmtag.hashing import look_up
-from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, ContextLattice
+from hmmtag.hashing import HashTable
+from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.tagging import features, guessing
 from hmmtag.tagging.layout import Placed, place
 from hmmtag.tagging.words import (
-    EDGE_ENTRY,
     ENTRY,
     SLOTS,
     SYMBOLIC,
@@ -30,6 +29,8 @@ ORDER = 2
 GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
 _WINDOW = 3 << 12
+_SLICE = 1 << 18
+_EDGE_ROW = np.zeros(1, np.int64)
 _FILLED = np.arange(SLOTS + 1)[:, None] > np.arange(SLOTS)  # by size, the slots that are in use
 _FILLED_PAIRS = (_FILLED[:, None, :, None] & _FILLED[None, :, None, :]).reshape(-1, SLOTS**2)
 
@@ -37,11 +38,11 @@ _FILLED_PAIRS = (_FILLED[:, None, :, None] & _FILLED[None, :, None, :]).reshape(
 class TaggerTables(NamedTuple):
     fallbacks: Ints
     cased: bool  # whether the corpus has both small and capital letters
-    forms: Ints  # hash table: a word's key -> its row in `entries`
+    forms: HashTable  # a word's key -> its row in `entries`
     entries: Ints  # ENTRY records; row 0 is the edge's
     address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
     moves: Ints  # flat (tags, tags): the scores that depend on two tags alone
-    scores: Ints  # hash table: a key from `features` -> a score in 64ths of a nat
+    scores: HashTable  # a key from `features` -> a score in 64ths of a nat
 
 
 class ContextScorer:
@@ -53,52 +54,68 @@ class ContextScorer:
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
 
-    def place(self, text: Text, words: Spans, offsets: Ints, forced: Ints | None) -> Placed:
-        """The stream of these words. `forced` holds a word to one tag, where it is not -1."""
-        entries = self.entries(text, words, self._caseless(text, offsets))
+    def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
+        """Each word's entry, from the lexicon or guessed; and then the edge's."""
+        caseless, addresses = self._caseless(text, offsets), address_words(text, words)
+        if len(caseless) <= _SLICE:
+            return self._entries(text, words, caseless, *addresses)
+        entries = np.empty(len(caseless) + 1, ENTRY)
+        for start in range(0, len(caseless), _SLICE):
+            part = slice(start, start + _SLICE)
+            here = slice(*addresses[0].searchsorted([part.start, part.stop]))
+            spans, local = Spans(words.starts[part], words.ends[part]), addresses[0][here] - start
+            entries[start : part.stop + 1] = self._entries(
+                text, spans, caseless[part], local, addresses[1][here]
+            )
+        return entries
+
+    def place(self, entries: Ints, offsets: Ints, forced: Ints | None) -> Placed:
+        """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
+        words_only = entries[:-1]
         if forced is not None:
             held = (forced >= 0).nonzero()[0]
             entries["tags"][held, 0] = forced[held] + 1
             entries["scores"][held, 0], entries["size"][held] = 0, 1
         # A line may hold several sentences.
-        breaks = entries["final"][:-1] & (entries["case"][1:] != SYMBOLIC)
+        breaks = words_only["final"][:-1] & (words_only["case"][1:] != SYMBOLIC)
         positions, edges = place(offsets, breaks)
-        at = np.zeros(edges[-1] + 1, np.int64)
-        at[positions] = np.arange(1, len(entries) + 1)
-        entries = joined([EDGE_ENTRY, entries])
-        stream = Stream(len(at), _WINDOW, lambda lanes: self._lattice(lanes, entries, at))
-        tags = entries["tags"][1:]
+        at = np.empty(edges.item(-1) + 1, np.int32)  # each position's entry
+        at.fill(-1)
+        at[positions] = np.arange(len(positions), dtype=np.int32)
         return Placed(
-            stream,
+            Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at)),
             positions,
             edges,
-            tags_of=lambda slots: tags[np.arange(len(tags)), slots] - 1,
-            guessed=lambda: ~entries["known"][1:],
+            tags_of=lambda slots: entries["tags"][np.arange(len(slots)), slots] - 1,
+            guessed=lambda: ~words_only["known"],
         )
 
     def candidates(self, word: Text) -> list[tuple[int, float]]:
         """The tags that one word may take, and its chance of each before context is seen."""
         spans = Spans(np.array([0]), np.array([len(word) - 1]))
-        entry = self.entries(word, spans, np.array([not self.tables.cased]))
-        return guessing.chances_of(entry, self._guesser, self.tables.scores)
+        entry = self._entries(
+            word, spans, np.array([not self.tables.cased]), *address_words(word, spans)
+        )
+        return guessing.chances_of(entry[:1], self._guesser, self.tables.scores)
 
-    def entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
-        """Each word's entry, from the lexicon or guessed."""
-        if caseless.all():
+    def _entries(
+        self, text: Text, words: Spans, caseless: Bools, addresses: Ints, is_email: Bools
+    ) -> Ints:
+        ignoring_case = np.count_nonzero(caseless)
+        if ignoring_case == len(caseless):
             keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
         else:
             keys = keys_of(text.codes, words, self._folds.written)
-            if caseless.any():
+            if ignoring_case:
                 lower = keys_of(text.codes, words.select(caseless), self._folds.lower)
                 keys[caseless] = caseless_form(lower)
-        rows = look_up(self.tables.forms, keys)
-        addresses, is_email = address_words(text, words)
+        rows = self.tables.forms(keys)
         if len(addresses):
             rows[addresses] = self.tables.address_rows.take(is_email)
-        entries = self.tables.entries.take(rows)
+        entries = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         unknown = (rows == 0).nonzero()[0]
         if len(unknown):
-            entries[unknown] = self._guess(text, words, caseless, keys, unknown)
+            entries.put(unknown, self._guess(text, words, caseless, keys, unknown))
         return entries
 
     def _caseless(self, text: Text, offsets: Ints) -> Bools:
@@ -133,7 +150,7 @@ class ContextScorer:
         Flat arrays here run over (step, lane), so one step back is `width` places back.
         """
         tables, (_, steps, width) = self.tables, lanes
-        words = entries.take(lanes.fold(at, history=ORDER).ravel())
+        words = entries.take(lanes.fold(at, -1, ORDER).ravel())
         tags, sizes = words["tags"].astype(np.int64).ravel(), words["size"]
         previous, current = slice(width, -width), slice(2 * width, None)
         parts = features.word_parts(words[previous], words[current])
@@ -149,7 +166,7 @@ class ContextScorer:
             self._tags,
         )
         keys = parts[features.WITH_TWO_TAGS].take(places, axis=1) + pair_tags
-        pair_scores = np.add.reduce(look_up(tables.scores, keys))
+        pair_scores = np.add.reduce(tables.scores(keys))
         pair_scores += tables.moves.take(pair_tags) + words["scores"][current].take(slots)
 
         # A triple's index is (pair, oldest slot).
@@ -160,7 +177,7 @@ class ContextScorer:
         keys += features.three_tags(
             tags.take(triple_places << 2 | oldest), pair_tags.take(owners), self._tags
         )
-        scores = np.add.reduce(look_up(tables.scores, keys)) + pair_scores.take(owners)
+        scores = np.add.reduce(tables.scores(keys)) + pair_scores.take(owners)
 
         edges = np.full((steps, SLOTS, SLOTS, SLOTS, width), FORBIDDEN, np.int32)
         cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width

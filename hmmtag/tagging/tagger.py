@@ -24,7 +24,7 @@ from hmmtag.tagging.guessing import GuesserTables
 from hmmtag.tagging.layout import Placed
 from hmmtag.tagging.tables import ContextScorer, TaggerTables
 from hmmtag.text.analysis import Analysis, Tag, interleave
-from hmmtag.text.text import Spans, Text
+from hmmtag.text.text import Excerpt, Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
 
 if TYPE_CHECKING:
@@ -32,6 +32,8 @@ if TYPE_CHECKING:
     from hmmtag.tagging.plain import PlainScorer
 
 Sentence = str | Sequence[str]  # raw text, or its words
+
+_CONFIDENCE_WINDOW = 1 << 16
 
 
 class Tagger(Analyser):
@@ -100,6 +102,8 @@ class Tagger(Analyser):
         if nbest is not None:
             check_nbest(original, nbest)
         analysis, placed, fixed = self.prepare(original, words, given)
+        if confidence and self.card.context:  # it takes three passes, which one window can share
+            placed = placed._replace(stream=placed.stream.in_windows_of(_CONFIDENCE_WINDOW))
 
         def tagged(path: Ints) -> Analysis:
             tags = placed.tags_of(path.take(placed.positions))
@@ -132,19 +136,20 @@ class Tagger(Analyser):
         self, original: Text, words: Spans | None = None, given: Sequence[str | None] | None = None
     ) -> tuple[Analysis, Placed, Ints | None]:
         """The untagged words, their stream, and each one's tag where it is fixed, or else -1."""
-        excerpt = original.normalised()
-        text = excerpt.text
-        if words is None:
-            spans = self._tokens(text)
-            words = excerpt.to_original(spans)
-        else:
-            spans = excerpt.from_original(words)
-        analysis = Analysis.of(original, words, self.name)
+        text, landmarks = excerpt = original.normalised()
+        spans = self._tokens(text) if words is None else excerpt.from_original(words)
+        offsets = text.line_offsets(spans)
         fixed, tag_set = self._fixed_tags(text, spans, given)
+        if self.card.context:
+            symbols = self.scorer.read(text, spans, offsets)
+        del text, excerpt  # a huge line's normalised copy is a third of the memory
+        words = words or Excerpt(original, landmarks).to_original(spans)
+        del spans
+        if not self.card.context:
+            symbols = self.scorer.read(original, words, offsets)
         forced = None if fixed is None else np.where(fixed < len(self._tag_set), fixed, -1)
-        seen = (text, spans) if self.card.context else (original, words)
-        placed = self.scorer.place(*seen, analysis.offsets, forced)
-        return analysis._replace(tag_set=tag_set), placed, fixed
+        placed = self.scorer.place(symbols, offsets, forced)
+        return Analysis.of(original, words, self.name, offsets, tag_set), placed, fixed
 
     def require_possible(self, analysis: Analysis, placed: Placed) -> None:
         """Raise an error that names the first word that the model cannot produce, if any."""

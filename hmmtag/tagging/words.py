@@ -33,7 +33,7 @@ ENTRY = np.dtype(
 )
 EDGE_ENTRY = np.array([(0, 0, 1, 1, 1, EDGE_CASE, True, False)], ENTRY)
 
-_CASELESS_SALT = odd_constants(1, 1)
+_CASELESS_SALT = np.array(odd_constants(1, 1)[0])
 _KINDS = 128  # enough for every bit that `_case` tests
 
 

@@ -132,7 +132,7 @@ _INK, _FAINT, _PATH, _PATH_FILL = "#1f2933", "#aab4be", "#c2410c", "#ffedd5"
 
 
 def as_svg(trellis: Trellis) -> str:
-    tags = (~np.isnan(trellis.cells)).any(axis=0).nonzero()[0].tolist()
+    tags = np.flatnonzero(~np.isnan(trellis.cells).all(axis=0)).tolist()
     cells = [
         (c, t) for c in range(len(trellis.words)) for t in tags if not np.isnan(trellis.cells[c, t])
     ]

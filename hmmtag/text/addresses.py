@@ -6,11 +6,13 @@ from functools import cache
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges, run_starts
-from hmmtag.text.characters import ADDRESS, LINK, CASED, has, plain_codes
+from hmmtag.text.characters import ADDRESS, CASED, LINK, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 
 # What a context model counts in their place, so that it keeps nobody's address.
 URL, EMAIL = "<url>", "<email>"
+
+_THIS_AND_NEXT = np.array([[0], [1]])
 
 
 @cache
@@ -29,15 +31,20 @@ def _pattern() -> re.Pattern[str]:
 
 
 def find_addresses(text: Text) -> Spans:
-    """The addresses in a text. Only the runs of characters that could hold one are searched."""
-    if not text.present & LINK:
-        return NO_SPANS
+    """The addresses in a text."""
+    if text.addresses is None:
+        text.addresses = _search(text) if text.present & LINK else NO_SPANS
+    return text.addresses
+
+
+def _search(text: Text) -> Spans:
+    """Only the runs of characters that could hold an address are given to the pattern."""
     # Every address has `@`, `:/` or a full stop before a letter.
     anchors = has(text.kinds, LINK).nonzero()[0]
     anchors = anchors.compress(has(text.kinds.take(anchors + 1), ADDRESS))
     if not len(anchors):
         return NO_SPANS
-    signs, following = plain_codes(text.codes.take([anchors, anchors + 1]))
+    signs, following = plain_codes(text.codes.take(anchors + _THIS_AND_NEXT))
     likely = (signs == ord(".")) & has(text.kinds.take(anchors + 1), CASED) | (signs == ord("@"))
     likely |= (signs == ord(":")) & (following == ord("/"))
     anchors = anchors.compress(likely & has(text.kinds.take(anchors - 1), ADDRESS))

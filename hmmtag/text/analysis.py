@@ -33,14 +33,22 @@ class Analysis(NamedTuple):
     scores: Floats | None = None  # under n-best, each row's natural-log score
 
     @classmethod
-    def of(cls, text: Text, spans: Spans, model: str) -> "Analysis":
+    def of(
+        cls,
+        text: Text,
+        spans: Spans,
+        model: str,
+        offsets: Ints | None = None,
+        tag_set: Sequence[Tag] = (),
+    ) -> "Analysis":
         """One row for each line."""
-        lines = np.arange(len(text.line_ends))
-        return cls(text, spans, text.line_offsets(spans), lines, [model], np.zeros_like(lines))
+        offsets = text.line_offsets(spans) if offsets is None else offsets
+        lines = len(offsets) - 1
+        return cls(text, spans, offsets, np.arange(lines), [model], np.zeros(lines, int), tag_set)
 
     def within(self, original: Text, excerpt: Excerpt, lines: Ints | None = None) -> "Analysis":
         """This analysis of an excerpt, which holds `lines` or all of them, as one of the original."""
-        if excerpt.origins is None:
+        if excerpt.landmarks is None:
             return self
         rows = self.lines if lines is None else lines[self.lines]
         return self._replace(text=original, spans=excerpt.to_original(self.spans), lines=rows)

@@ -3,6 +3,8 @@
 Arrays here have one entry for each character, about the gap after it.
 """
 
+from functools import cache
+
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, ranges
@@ -70,11 +72,22 @@ def inside_clusters(text: Text) -> Bools:
     return joined
 
 
+def ends_of_clusters(text: Text, bases: Bools) -> Ints:
+    """The gaps after the marks that follow these characters, such as an emoji's skin tone."""
+    starts, ends = runs(has(text.kinds, MARK))
+    return ends.compress(bases.take(starts - 1)) - 1
+
+
 def among(codes: Ints, signs: str) -> Bools:
     """Which of these plain code points are one of these ASCII signs."""
-    wanted = np.zeros(129, bool)
-    wanted[list(signs.encode())] = True
-    return wanted.take(codes, mode="clip")
+    return _ascii_table(signs).take(codes, mode="clip")
+
+
+@cache
+def _ascii_table(signs: str) -> Bools:
+    table = np.zeros(129, bool)
+    table[list(signs.encode())] = True
+    return table
 
 
 def number_separators(text: Text) -> Ints:
@@ -86,7 +99,7 @@ def number_separators(text: Text) -> Ints:
         return places
     written = text.codes.take(places)
     signs = plain_codes(written)
-    following = digits.take(places[:, None] + [2, 3, 4], mode="clip")
+    following = digits.take(places[:, None] + np.arange(2, 5), mode="clip")
     thousands = following[:, 0] & following[:, 1] & ~following[:, 2]
     # Chinese prose sets a full-width comma between narrow numbers: 1998，200 came.
     same_width = (written == signs) == (text.codes.take(places + 1) < 128)

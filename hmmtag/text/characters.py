@@ -3,6 +3,7 @@
 import sys
 import unicodedata
 from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
@@ -34,7 +35,7 @@ _RANGES = {
     PREFIX: [(0x0600, 0x0605), (0x06DD, 0x06DD), (0x0D4E, 0x0D4E), (0x1100, 0x115F), (0xA960, 0xA97C)],
 }  # fmt: skip
 _VIRAMAS = "\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d\u1039\u17d2"
-_INVISIBLES = (
+INVISIBLES = (
     "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 )
 # These end a Chinese phrase, so they end an address too, unlike their ASCII twins.
@@ -98,7 +99,7 @@ def kind_of(character: str) -> int:
     category = unicodedata.category(character)
     if kind & MARK or category[0] == "M":
         kind = kind & ~PICTURE | MARK | UNSTABLE | VIRAMA * (character in _VIRAMAS)
-    elif character in _INVISIBLES:
+    elif character in INVISIBLES:
         kind |= MARK | INVISIBLE
     elif category == "Nd":
         kind |= DIGIT | ADDRESS
@@ -112,9 +113,15 @@ def kind_of(character: str) -> int:
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))
 
 
+@cache
+def _as_array(bits: int) -> Ints:
+    """numpy takes longer to convert a Python number than to go through a short line."""
+    return np.array(bits, np.uint16)
+
+
 def has(kinds: Ints, bits: int) -> Bools:
     """Which of these kinds have any of these bits."""
-    found: Bools = (kinds & bits).astype(bool)
+    found: Bools = (kinds & _as_array(bits)).astype(bool)
     return found
 
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from hmmtag.arrays import Bools, Ints
 from hmmtag.errors import HmmtagError, quoted
+from hmmtag.hashing import HashTable
 from hmmtag.text.boundaries import both_sides, either_side, inside, inside_clusters, isolate
 from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, has
 from hmmtag.text.lines import Block
@@ -30,7 +31,7 @@ class Entry(NamedTuple):
 class Dictionary(NamedTuple):
     """Entries, compiled. They match whatever their width, quote style or Unicode form."""
 
-    wordlist: Ints
+    wordlist: HashTable
     tags: list[str]
     bans: bool  # whether any entry has frequency 0
     spaced: bool  # whether any entry has a space in it
@@ -48,7 +49,8 @@ class Dictionary(NamedTuple):
 
     def tags_of(self, text: Text, words: Spans) -> Ints:
         """Each word's index in `tags`, or -1."""
-        return np.maximum(values_of(self.wordlist, text, words) - _FIRST_TAG, -1)
+        tags: Ints = np.maximum(values_of(self.wordlist, text, words) - _FIRST_TAG, -1)
+        return tags
 
 
 def compile_dictionary(entries: Iterable[tuple[str, str | None, float | None]]) -> Dictionary:

@@ -51,18 +51,18 @@ def keys_of(codes: Ints, spans: Spans, fold: CharacterTable = plain_codes) -> In
     if len(codes) <= _SLICE:
         return Spelling(fold(codes)).keys(spans.starts, ends)
     keys = np.empty(len(ends), np.int64)
-    for offset, spelling in spellings(codes, fold):
-        here = slice(*spans.starts.searchsorted([offset, offset + _SLICE]))
+    first = 0
+    while first < len(keys):
+        offset = spans.starts[first]
+        here = slice(first, spans.starts.searchsorted(offset + _SLICE))
+        spelling = Spelling(fold(codes[offset : ends[here].max()]))
         keys[here] = spelling.keys(spans.starts[here] - offset, ends[here] - offset)
+        first = here.stop
     return keys
 
 
-def spellings(codes: Ints, fold: CharacterTable) -> Iterator[tuple[int, Spelling]]:
-    """A `Spelling` for each slice of a long text, with its offset. It covers spans that start in it."""
+def spellings(codes: Ints, fold: CharacterTable) -> Iterator[tuple[int, int, Spelling]]:
+    """Slices of a long text: each one's offset and size, and a `Spelling` of the spans that start in it."""
     for offset in range(0, len(codes), _SLICE):
-        yield offset, Spelling(fold(codes[offset : offset + _SLICE + MAX_LENGTH]))
-
-
-def slice_size(codes: Ints, offset: int) -> int:
-    """How many starting positions the slice at `offset` covers."""
-    return min(_SLICE, len(codes) - offset)
+        spelling = Spelling(fold(codes[offset : offset + _SLICE + MAX_LENGTH]))
+        yield offset, min(_SLICE, len(codes) - offset), spelling

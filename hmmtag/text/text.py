@@ -2,14 +2,16 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges
-from hmmtag.text.characters import INVISIBLE, MARK, SPACE, UNSTABLE, has, kinds_of
+from hmmtag.text.characters import INVISIBLE, INVISIBLES, MARK, SPACE, UNSTABLE, has, kinds_of
 
+_WITHOUT_INVISIBLES = dict.fromkeys(map(ord, INVISIBLES))
+_ZERO = np.zeros(1, np.int64)
 _PIECE = 1 << 19
 _MAX_MARKS = 30  # as in Unicode's stream-safe format: sorting a longer run takes quadratic time
 
@@ -48,14 +50,15 @@ class Text:
         self.kinds = kinds_of(self.codes)
         self.present = int(np.bitwise_or.reduce(self.kinds))  # lets a rule skip a text at once
         self.line_ends: Ints = (self.codes == 10).nonzero()[0] if line_ends is None else line_ends
+        self.addresses: Spans | None = None  # kept by `find_addresses`, which two steps need
 
     def __len__(self) -> int:
         return len(self.string)
 
     @classmethod
     def of_lines(cls, lines: Sequence[str]) -> "Text":
-        lengths = np.fromiter(map(len, lines), np.int64, len(lines))
-        return cls("\n".join(lines) + "\n", (lengths + 1).cumsum() - 1)
+        ends = accumulate([len(line) + 1 for line in lines], initial=-1)
+        return cls("\n".join(lines) + "\n", np.array(list(ends))[1:])
 
     @classmethod
     def of_words(cls, sentences: Sequence[Sequence[str]]) -> tuple["Text", Spans]:
@@ -72,14 +75,14 @@ class Text:
         return text, Spans(np.array(starts, np.int64), np.array(ends, np.int64))
 
     def line_starts(self) -> Ints:
-        return np.concatenate([[0], self.line_ends[:-1] + 1])
+        return np.concatenate([_ZERO, self.line_ends[:-1] + 1])
 
     def line_of(self, position: int) -> int:
         return int(self.line_ends.searchsorted(position))
 
     def line_offsets(self, spans: Spans) -> Ints:
         """Line `i` has the spans from `offsets[i]` up to `offsets[i + 1]`."""
-        return np.concatenate([[0], spans.starts.searchsorted(self.line_ends)])
+        return np.concatenate([_ZERO, spans.starts.searchsorted(self.line_ends)])
 
     def words(self, spans: Spans) -> list[str]:
         string = self.string
@@ -93,15 +96,17 @@ class Text:
 
     def between_cuts(self, cuts: Bools) -> Spans:
         """The words left by cutting after each marked character. All other whitespace is marked."""
-        bounds = np.concatenate([[0], cuts.nonzero()[0] + 1])
-        return Spans(bounds[:-1], bounds[1:]).select(~has(self.kinds.take(bounds[:-1]), SPACE))
+        visible = ~has(self.kinds, SPACE)
+        opening = visible.copy()
+        opening[1:] &= cuts[:-1]
+        return Spans(opening.nonzero()[0], (cuts & visible).nonzero()[0] + 1)
 
     def some_lines(self, lines: Ints) -> "Excerpt":
         starts = self.line_starts()[lines]
         lengths = self.line_ends[lines] + 1 - starts
-        origins = ranges(starts, lengths)
-        text = Text(string_of(self.codes.take(origins)), lengths.cumsum() - 1)
-        return Excerpt(text, origins)
+        bounds = offsets_of(lengths)
+        text = Text(string_of(self.codes.take(ranges(starts, lengths))), bounds[1:] - 1)
+        return Excerpt(text, (bounds[:-1], starts))
 
     def pieces(self) -> Iterator[tuple[int, "Text"]]:
         """Parts of moderate size that are cut at whitespace, each with its offset."""
@@ -117,48 +122,60 @@ class Text:
 
     def normalised(self) -> "Excerpt":
         """The text in Unicode form NFC, and without invisible characters inside or after words."""
-        unstable = self.present & UNSTABLE and not unicodedata.is_normalized("NFC", self.string)
-        if not unstable and not self.present & INVISIBLE:
+        if not self.present & (UNSTABLE | INVISIBLE):
             return Excerpt(self, None)
-        after_space = has(np.roll(self.kinds, 1), SPACE)
-        firsts = (~has(self.kinds, MARK) | after_space).nonzero()[0]
-        lengths = np.diff(firsts, append=len(self))
-        changing = has(np.bitwise_or.reduceat(self.kinds, firsts), UNSTABLE | INVISIBLE)
-        clusters = self.words(Spans(firsts, firsts + lengths).select(changing))
+        starts, ends = runs(has(self.kinds, UNSTABLE | INVISIBLE))
+        # A run of marks is respelled with the character that bears them.
+        starts = starts - (has(self.kinds[starts], MARK) & ~has(self.kinds[starts - 1], SPACE))
+        # Checking is quicker than respelling, but it too has to sort any long run of marks.
+        checkable = not self.present & INVISIBLE and (ends - starts).max() <= _MAX_MARKS
+        if checkable and unicodedata.is_normalized("NFC", self.string):
+            return Excerpt(self, None)
+        clusters = self.words(Spans(starts, ends))
         spellings = {cluster: _normalise(cluster) for cluster in set(clusters)}
         respelled = [spellings[cluster] for cluster in clusters]
-        new_lengths = lengths.copy()
-        new_lengths[changing] = list(map(len, respelled))
-        new_firsts = offsets_of(new_lengths)[:-1]
-        origins = np.minimum(
-            ranges(firsts, new_lengths), (firsts + lengths).repeat(new_lengths) - 1
-        )
-        codes = self.codes.take(origins)
-        codes[ranges(new_firsts[changing], new_lengths[changing])] = codes_of("".join(respelled))
-        return Excerpt(Text(string_of(codes), origins.searchsorted(self.line_ends)), origins)
+        between = self.words(Spans(np.append(0, ends), np.append(starts, len(self))))
+        string = "".join(chain.from_iterable(zip(between, [*respelled, ""], strict=True)))
+        growth = np.fromiter(map(len, respelled), np.int64, len(ends)) - (ends - starts)
+        landmarks = np.append(0, ends + growth.cumsum()), np.append(0, ends)
+        return Excerpt(Text(string, _moved(self.line_ends, *landmarks[::-1])), landmarks)
 
 
 class Excerpt(NamedTuple):
-    """A text made from another, and where each of its characters came from, if it differs."""
+    """A text made from another. Unless they are the same, it has landmarks: the places here and
+    in the original from which the two run in step.
+    """
 
     text: Text
-    origins: Ints | None
+    landmarks: tuple[Ints, Ints] | None
 
     def to_original(self, spans: Spans) -> Spans:
-        if self.origins is None:
+        if self.landmarks is None:
             return spans
-        return Spans(self.origins.take(spans.starts), self.origins.take(spans.ends))
+        return Spans(*(_moved(places, *self.landmarks) for places in spans))
 
     def from_original(self, spans: Spans) -> Spans:
-        if self.origins is None:
+        if self.landmarks is None:
             return spans
-        return Spans(self.origins.searchsorted(spans.starts), self.origins.searchsorted(spans.ends))
+        return Spans(*(_moved(places, *self.landmarks[::-1]) for places in spans))
+
+
+def _moved(places: Ints, sources: Ints, targets: Ints) -> Ints:
+    """Move each place as far as the last landmark that is not after it.
+
+    >>> _moved(np.array([1, 5, 6]), np.array([0, 5]), np.array([0, 8])).tolist()
+    [1, 8, 9]
+    """
+    moved: Ints = (targets - sources).take(sources.searchsorted(places, side="right") - 1)
+    moved += places
+    return moved
 
 
 def _normalise(cluster: str) -> str:
-    kinds = kinds_of(codes_of(cluster)).tolist()
-    visible = [c for c, kind in zip(cluster[1:], kinds[1:], strict=True) if not kind & INVISIBLE]
-    return unicodedata.normalize("NFC", cluster[0] + "".join(visible[:_MAX_MARKS]))
+    """A character and the unstable or invisible ones after it."""
+    visible = cluster[0] + cluster[1:].translate(_WITHOUT_INVISIBLES)
+    pieces = (visible[start : start + _MAX_MARKS] for start in range(0, len(visible), _MAX_MARKS))
+    return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
 
 def runs(marked: Bools) -> Spans:

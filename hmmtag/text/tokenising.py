@@ -9,11 +9,12 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints
-from hmmtag.hashing import look_up
+from hmmtag.hashing import HashTable
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
     among,
     both_sides,
+    ends_of_clusters,
     inside_clusters,
     isolate,
     number_separators,
@@ -21,11 +22,13 @@ from hmmtag.text.boundaries import (
 from hmmtag.text.characters import (
     DIGIT,
     LETTER,
+    LINK,
     LOWER,
     MARK,
     PICTURE,
     PREFIX,
     SIGN,
+    SPACE,
     UPPER,
     has,
     plain_codes,
@@ -47,7 +50,7 @@ _APOSTROPHE, _STOP = ord("'"), ord(".")
 class Conventions(NamedTuple):
     """What a corpus shows about its tokenisation."""
 
-    spellings: Ints  # hash table: a lower-case spelling -> WHOLE, CLITIC or SPLIT + n
+    spellings: HashTable  # a lower-case spelling -> WHOLE, CLITIC or SPLIT + n
     within_words: str  # the signs that stay between two letters or digits
     before_numbers: str
     after_numbers: str
@@ -77,23 +80,23 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     kinds = text.kinds
     cuts = ~both_sides(has(kinds, WORD))
     signs = has(kinds, SIGN).nonzero()[0]
-    if text.present & PICTURE:  # an emoji's modifiers do not bind it to the next word
-        marks = has(kinds, MARK)
-        bases = np.maximum.accumulate(np.arange(len(text)) * ~marks)
-        cuts |= marks & has(kinds.take(bases), SIGN)
+    if text.present & PICTURE:
+        cuts[ends_of_clusters(text, has(kinds, PICTURE))] = True
         signs = signs.compress(~has(kinds.take(signs), PICTURE))
     if not len(signs):
         return cuts
     codes, following = plain_codes(text.codes.take(signs)), plain_codes(text.codes.take(signs + 1))
     left, right = kinds.take(signs - 1), kinds.take(signs + 1)
-    in_word = has(left, WORD) & has(right, WORD)
-    within = in_word & among(codes, conventions.within_words + "'_@")
-    # A full stop before a capital is more often a missing space, as in `end.Then`.
-    within |= in_word & (codes == _STOP) & ~(has(left, LOWER) & has(right, UPPER))
     repeated = (codes == following) & ~among(codes, '()[]{}"')
     repeated |= among(codes, "!?") & among(following, "!?")
-    cuts[signs] = ~(within | repeated)
-    cuts[signs.compress(within) - 1] = False
+    cuts[signs] = ~repeated
+    within = has(left, WORD) & has(right, WORD)
+    if np.count_nonzero(within):
+        within &= among(codes, conventions.within_words + "'_@.")
+        # A full stop before a capital is more often a missing space, as in `end.Then`.
+        within &= ~((codes == _STOP) & has(left, LOWER) & has(right, UPPER))
+        inner = signs.compress(within)
+        cuts[inner] = cuts[inner - 1] = False
     if text.present & DIGIT:
         separators = number_separators(text)
         cuts[separators] = cuts[separators - 1] = False
@@ -102,11 +105,11 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     return cuts
 
 
-def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: Ints) -> None:
+def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable) -> None:
     starts, ends = text.between_cuts(cuts)
     # Every piece, then every run of two touching pieces, of three, and so on.
     firsts, lasts = [starts], [ends]
-    touching = np.append(ends[:-1] == starts[1:], False)
+    touching = ~has(text.kinds.take(ends), SPACE)
     run = touching.nonzero()[0]
     for extra in range(1, _MOST_PIECES):
         if not len(run):
@@ -115,7 +118,7 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: Ints) -> 
         lasts.append(ends.take(run + extra))
         run = run.compress(touching.take(run + extra))
     spans = Spans(np.concatenate(firsts), np.concatenate(lasts))
-    verdicts = look_up(known, spelling.keys(*spans))
+    verdicts = known(spelling.keys(*spans))
 
     listed = verdicts.astype(bool).nonzero()[0]
     first_run = listed.searchsorted(len(starts))
@@ -126,8 +129,9 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: Ints) -> 
         pieces = listed[:first_run]
         pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
         cuts[ends.take(pieces) - 1 - (verdicts.take(pieces) - SPLIT)] = True
-    _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
-    _join_initials(cuts, text, Spans(starts, ends), touching)
+    if text.present & LINK:
+        _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
+        _join_initials(cuts, text, Spans(starts, ends))
 
 
 def _widest(spans: Spans) -> Spans:
@@ -138,10 +142,12 @@ def _widest(spans: Spans) -> Spans:
 
 
 def _split_clitics(
-    cuts: Bools, text: Text, spelling: Spelling, known: Ints, pieces: Spans, verdicts: Ints
+    cuts: Bools, text: Text, spelling: Spelling, known: HashTable, pieces: Spans, verdicts: Ints
 ) -> None:
     """Cut at an apostrophe if that leaves a clitic of the corpus: `n't`, `'s` or `l'`."""
-    signs = (has(text.kinds, SIGN) & ~cuts).nonzero()[0]
+    signs = (has(text.kinds, LINK) & ~cuts).nonzero()[0]
+    if not len(signs):
+        return
     marks = signs.compress(
         (plain_codes(text.codes.take(signs)) == _APOSTROPHE) & ~cuts.take(signs - 1)
     )
@@ -153,19 +159,20 @@ def _split_clitics(
     starts, ends = pieces.starts[owners], pieces.ends[owners]
     ends[:-1] = np.where(owners[:-1] == owners[1:], marks[1:], ends[:-1])  # should n't 've
     earlier = np.maximum(marks - 1, starts)
-    keys = spelling.keys(np.stack([earlier, marks, starts]), np.stack([ends, ends, marks + 1]))
-    fits = look_up(known, keys) == CLITIC
-    places = np.stack([earlier, marks, marks + 1])[fits.argmax(axis=0), np.arange(len(marks))]
+    keys = spelling.keys(np.array([earlier, marks, starts]), np.array([ends, ends, marks + 1]))
+    fits = known(keys) == CLITIC
+    places = np.array([earlier, marks, marks + 1])[fits.argmax(axis=0), np.arange(len(marks))]
     cuts[places[fits.any(axis=0)] - 1] = True
 
 
-def _join_initials(cuts: Bools, text: Text, pieces: Spans, touching: Bools) -> None:
+def _join_initials(cuts: Bools, text: Text, pieces: Spans) -> None:
     """Keep the last full stop of `U.S.A.`, and that of `J.` within a line."""
-    starts, ends = pieces.select(touching)
-    stopped = (
-        (text.codes.take(ends) == _STOP) & cuts.take(ends) & has(text.kinds.take(ends - 1), LETTER)
-    )
-    starts, ends = starts[stopped], ends[stopped]
+    # Either way, the full stop follows a letter that follows no letter.
+    stopped = (text.codes.take(pieces.ends) == _STOP) & ~has(text.kinds.take(pieces.ends - 2), WORD)
+    if not np.count_nonzero(stopped):
+        return
+    stopped &= cuts.take(pieces.ends) & has(text.kinds.take(pieces.ends - 1), LETTER)
+    starts, ends = pieces.select(stopped)
     acronym = (ends - starts > 2) & (text.codes.take(ends - 2) == _STOP)
     initial = (
         (ends - starts == 1)

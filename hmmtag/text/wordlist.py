@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Ints, ranges
-from hmmtag.hashing import build_table, look_up
+from hmmtag.hashing import HashTable, build_table
 from hmmtag.text.characters import CharacterTable, plain_codes
-from hmmtag.text.spelling import MAX_LENGTH, keys_of, slice_size, spellings
+from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
 from hmmtag.text.text import Spans, Text, word_list
 
 _CONTINUES = 1  # the low bit of a value: some longer word starts like this
@@ -20,7 +20,7 @@ class Occurrences(NamedTuple):
     values: Ints
 
 
-def build_wordlist(words: list[str], values: Ints, fold: CharacterTable = plain_codes) -> Ints:
+def build_wordlist(words: list[str], values: Ints, fold: CharacterTable = plain_codes) -> HashTable:
     """A trie of words with positive values, as a hash table of their prefixes.
 
     If a word is given twice, its last value holds.
@@ -37,20 +37,19 @@ def build_wordlist(words: list[str], values: Ints, fold: CharacterTable = plain_
     return build_table(keys, cells)
 
 
-def values_of(wordlist: Ints, text: Text, spans: Spans) -> Ints:
+def values_of(wordlist: HashTable, text: Text, spans: Spans) -> Ints:
     """The value of each span that is a word of the list, or 0."""
-    return look_up(wordlist, keys_of(text.codes, spans)) >> 1
+    return wordlist(keys_of(text.codes, spans)) >> 1
 
 
-def occurrences(wordlist: Ints, text: Text, fold: CharacterTable = plain_codes) -> Occurrences:
+def occurrences(wordlist: HashTable, text: Text, fold: CharacterTable = plain_codes) -> Occurrences:
     """Every occurrence of a word of two or more characters, overlapping or not."""
     found = [np.zeros(0, np.int64)]
-    for offset, spelling in spellings(text.codes, fold):
+    for offset, size, spelling in spellings(text.codes, fold):
         # No word ends in the text's last character, so no span needs to pass it.
-        starts = np.arange(slice_size(text.codes, offset))
-        starts = starts[: max(len(text) - offset - 2, 0)]
+        starts = np.arange(min(size, len(text) - offset - 2))
         for length in range(2, MAX_LENGTH + 1):
-            cells = look_up(wordlist, spelling.keys(starts, starts + length))
+            cells = wordlist(spelling.keys(starts, starts + length))
             words = (cells > _CONTINUES).nonzero()[0]
             place = (starts.take(words) + offset) << 9 | length
             found.append(place << 26 | cells.take(words) >> 1)

@@ -17,15 +17,15 @@ from hmmtag.hmm.viterbi import best_path, path_scores
 from tests.oracle import enumerate_paths, hmm_paths, log_total, marginals
 
 
-@pytest.fixture(params=[(128, 16, 1 << 20), (3, 1, 1 << 20), (2, 1, 16)], ids=str)
+@pytest.fixture(params=[(128, 1 << 20), (3, 1 << 20), (2, 24)], ids=str)
 def window(request, monkeypatch):
     """One lane; many tiny lanes, whose guesses often fail; and many tiny windows too."""
-    steps, run_up, cells = request.param
-    monkeypatch.setattr(lanes_module, "STEPS", steps)
-    monkeypatch.setattr(lanes_module, "RUN_UP", run_up)
+    steps, cells = request.param
+    monkeypatch.setattr(chain_module, "_STEPS", steps)
+    monkeypatch.setattr(lanes_module, "FIRST_CHECK", 1)
     monkeypatch.setattr(chain_module, "_WINDOW_CELLS", cells)
     monkeypatch.setattr(chain_module, "_STEP_CELLS", min(cells // 4, 1 << 16))
-    return cells // 4
+    return cells // 4, steps
 
 
 def sparse_rows(rng, *shape):
@@ -78,7 +78,7 @@ def context_case(rng, window):
         folded = scores.reshape(lanes.steps, lanes.width, slots, -1, slots).transpose(0, 2, 3, 4, 1)
         return ContextLattice(lanes, folded.copy(), order)
 
-    return Stream(len(edges), window, build), lengths, paths
+    return Stream(len(edges), *window, build), lengths, paths
 
 
 def cases(make, window):

@@ -72,7 +72,7 @@ def test_likelihood_never_falls_and_zeros_stay_zero():
 
 def test_an_impossible_sequence():
     model = HMM([1], [[1]], [[1, 0]])
-    assert model.score_many([[0], [1, 0], [], [0]]).tolist() == [0, -np.inf, 0, 0]
+    assert model.score_many([[0], [1, 0], [], [0]]).tolist() == pytest.approx([0, -np.inf, 0, 0])
     for method in (model.viterbi, model.posteriors, lambda each: model.baum_welch([each])):
         with pytest.raises(HmmtagError, match="cannot produce"):
             method([0, 1])
