@@ -1,0 +1,52 @@
+source: UD English Web Treebank 2.16, training set, by Stanford University and the Universal Dependencies contributors
+terms: CC BY-SA 4.0
+meanings:
+  "$": currency sign
+  "''": closing quote
+  ",": comma
+  "-LRB-": opening bracket
+  "-RRB-": closing bracket
+  ".": end of a sentence
+  ":": colon or dash
+  "ADD": web or e-mail address
+  "AFX": affix on its own
+  "CC": coordinating conjunction
+  "CD": number
+  "DT": determiner
+  "EX": existential there
+  "FW": foreign word
+  "GW": part of a wrongly split word
+  "HYPH": hyphen
+  "IN": preposition or subordinating conjunction
+  "JJ": adjective
+  "JJR": adjective, comparative
+  "JJS": adjective, superlative
+  "LS": list marker
+  "MD": modal verb
+  "NFP": decorative punctuation or emoticon
+  "NN": noun, singular or mass
+  "NNP": proper noun, singular
+  "NNPS": proper noun, plural
+  "NNS": noun, plural
+  "PDT": predeterminer
+  "POS": possessive ending
+  "PRP": personal pronoun
+  "PRP$": possessive pronoun
+  "RB": adverb
+  "RBR": adverb, comparative
+  "RBS": adverb, superlative
+  "RP": particle of a phrasal verb
+  "SYM": symbol
+  "TO": infinitival to
+  "UH": interjection
+  "VB": verb, base form
+  "VBD": verb, past tense
+  "VBG": verb, gerund or present participle
+  "VBN": verb, past participle
+  "VBP": verb, present, not third person singular
+  "VBZ": verb, present, third person singular
+  "WDT": wh-determiner
+  "WP": wh-pronoun
+  "WP$": possessive wh-pronoun
+  "WRB": wh-adverb
+  "``": opening quote

@@ -1,0 +1,20 @@
+source: UD English Web Treebank 2.16, training set, by Stanford University and the Universal Dependencies contributors
+terms: CC BY-SA 4.0
+meanings:
+  "ADJ": adjective
+  "ADP": preposition or postposition
+  "ADV": adverb
+  "AUX": auxiliary verb
+  "CCONJ": coordinating conjunction
+  "DET": determiner
+  "INTJ": interjection
+  "NOUN": noun
+  "NUM": numeral
+  "PART": particle
+  "PRON": pronoun
+  "PROPN": proper noun
+  "PUNCT": punctuation
+  "SCONJ": subordinating conjunction
+  "SYM": symbol
+  "VERB": verb
+  "X": other

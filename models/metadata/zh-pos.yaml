@@ -1,0 +1,47 @@
+source: People's Daily, January 1998, labelled by the Institute of Computational Linguistics, Peking University
+terms: No licence comes with the corpus. Treat this model as research data.
+meanings:
+  "Ag": adjectival morpheme
+  "Bg": distinguishing morpheme
+  "Dg": adverbial morpheme
+  "Mg": numeral morpheme
+  "Ng": nominal morpheme
+  "Rg": pronominal morpheme
+  "Tg": time morpheme
+  "Vg": verbal morpheme
+  "Yg": modal morpheme
+  "a": adjective
+  "ad": adjective used as an adverb
+  "an": adjective used as a noun
+  "b": distinguishing word (non-predicative adjective)
+  "c": conjunction
+  "d": adverb
+  "e": interjection
+  "f": word of direction or position
+  "h": prefix
+  "i": idiom
+  "j": abbreviation
+  "k": suffix
+  "l": set phrase
+  "m": numeral
+  "n": noun
+  "na": a stray label, seen once in the corpus
+  "nr": personal name
+  "ns": place name
+  "nt": organisation name
+  "nx": foreign letters
+  "nz": other proper noun
+  "o": onomatopoeia
+  "p": preposition
+  "q": measure word
+  "r": pronoun
+  "s": word of place
+  "t": time word
+  "u": auxiliary particle
+  "v": verb
+  "vd": verb used as an adverb
+  "vn": verb used as a noun
+  "vvn": a stray label, seen once in the corpus
+  "w": punctuation
+  "y": modal particle
+  "z": descriptive word

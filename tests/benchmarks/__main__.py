@@ -1,0 +1,35 @@
+"""python -m tests.benchmarks [headline] [wide] [training] [accuracy]: prints Markdown tables.
+
+RUNS sets the number of alternating runs, and CHART a path for the picture of the headline ratios.
+"""
+
+import logging
+import os
+import platform
+import sys
+import tempfile
+from contextlib import chdir
+from importlib.metadata import version
+
+from tests.benchmarks import accuracy, chart, headline, inputs, wide
+
+PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
+SECTIONS = {
+    "headline": [headline.commands, headline.library, headline.memory],
+    "wide": [inputs.make_wide, wide.decoding, wide.other_commands, wide.library],
+    "training": [headline.training],
+    "accuracy": [accuracy.peers, accuracy.variations, accuracy.confidence, accuracy.baum_welch],
+}
+
+logging.disable(logging.WARNING)
+picture = os.environ.get("CHART") and os.path.abspath(os.environ["CHART"])
+print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
+print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
+with tempfile.TemporaryDirectory() as folder, chdir(folder):
+    os.environ["HMMTAG_CACHE"] = os.path.join(folder, "cache")
+    inputs.make_headline()
+    for name in sys.argv[1:] or ["headline", "wide"]:
+        for step in SECTIONS[name]:
+            step()
+if picture:
+    chart.draw(headline.ratios, picture)

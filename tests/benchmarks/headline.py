@@ -1,0 +1,181 @@
+"""hmmtag beside its peers."""
+
+import pickle
+
+import jieba
+import numpy as np
+from hmmlearn.hmm import CategoricalHMM
+from nltk.tag.perceptron import PerceptronTagger
+from nltk.tokenize import NLTKWordTokenizer
+
+import hmmtag
+from hmmtag.model.base import Base, smooth
+from tests.benchmarks import inputs
+from tests.benchmarks.inputs import DAILY, EWT, KEPT
+from tests.benchmarks.measuring import (
+    HMMTAG,
+    PYTHON,
+    peak_megabytes,
+    peer,
+    row,
+    seconds,
+    shell,
+    shown,
+    table,
+)
+
+COLUMNS = ("work", "beside", "hmmtag", "peer", "times as fast")
+TRAIN_CRF = {
+    "crf.upos": peer("crf.py", f"train-tagger '{EWT['train']}' '{KEPT}/crf.upos' 4"),
+    "crf.seg": peer("crf.py", f"train-segmenter '{DAILY}' '{KEPT}/crf.seg'"),
+}
+ratios = {}
+
+
+def compare(work, beside, ours, theirs, per=1, **options):
+    our_time, their_time = seconds(ours, theirs, **options)
+    ratios[work, beside] = their_time / our_time
+    row(
+        work, beside, shown(our_time / per), shown(their_time / per), f"{their_time / our_time:.2f}"
+    )
+
+
+def crf_model(name):
+    KEPT.mkdir(exist_ok=True)
+    if not (KEPT / name).exists():
+        shell(TRAIN_CRF[name])
+    return f"'{KEPT / name}'"
+
+
+def perceptron():
+    KEPT.mkdir(exist_ok=True)
+    tagger, path = PerceptronTagger(load=False), KEPT / "perceptron.pickle"
+    if not path.exists():
+        tagger.train(list(hmmtag.read_corpus(EWT["train"], column=5)))
+        path.write_bytes(pickle.dumps(tagger))
+    return pickle.loads(path.read_bytes())
+
+
+def commands():
+    table("Whole process", *COLUMNS)
+    rjieba = peer("cut.py", "rjieba < zh55.txt")
+    compare("`segment`, 55 MB", "rjieba", f"{HMMTAG} segment < zh55.txt", rjieba)
+    compare("`segment -j 1`, 55 MB", "rjieba", f"{HMMTAG} segment -j 1 < zh55.txt", rjieba)
+    crf = peer("crf.py", f"tag {crf_model('crf.upos')} < en25.tokens")
+    compare("`tag`, 5M English tokens", "python-crfsuite", f"{HMMTAG} tag < en25.txt", crf, runs=3)
+    for name, runs in (("jieba.posseg", 3), ("rjieba.tag", 5)):
+        theirs = peer("cut.py", f"{name} < zh5.txt")
+        compare("`tag`, 5.5 MB of Chinese", name, f"{HMMTAG} tag < zh5.txt", theirs, runs=runs)
+    imports, jieba_first = f"{PYTHON} -c 'import numpy, click'", peer("cut.py", "jieba < zh1.txt")
+    small = {
+        "`tag`": "tag < en1.txt",
+        "`segment`": "segment < zh1.txt",
+        "`tag`, Chinese": "tag < zh1.txt",
+    }
+    for work, arguments in small.items():
+        compare(
+            f"{work}, one sentence",
+            "`import numpy, click`",
+            f"{HMMTAG} {arguments}",
+            imports,
+            runs=21,
+        )
+    for work, arguments in small.items():
+        ours, empty = f"{HMMTAG} {arguments}", "$(mktemp -d -p .)"
+        compare(
+            f"{work}, first run",
+            "jieba's first run",
+            f"HMMTAG_CACHE={empty} {ours}",
+            f"TMPDIR={empty} {jieba_first}",
+        )
+
+
+def library():
+    table("In process", *COLUMNS)
+    tagger, segmenter, theirs = hmmtag.load("en-penn"), hmmtag.load("zh-seg"), perceptron()
+    tokens, raw = inputs.words_of(EWT["test"]), inputs.raw_lines(EWT["test"])
+    split, chinese = NLTKWordTokenizer().tokenize, inputs.raw_lines(inputs.GSD)
+
+    def each(function, sentences):
+        return lambda: [function(sentence) for sentence in sentences]
+
+    compare(
+        "one list of words a call",
+        "NLTK's perceptron",
+        each(tagger.tag, tokens),
+        each(theirs.tag, tokens),
+        len(tokens),
+    )
+    with_tokenizer = each(lambda line: theirs.tag(split(line)), raw)
+    compare(
+        "one raw sentence a call",
+        "the same, tokenising",
+        each(tagger.tag, raw),
+        with_tokenizer,
+        len(raw),
+    )
+    compare(
+        "one Chinese sentence a call",
+        "jieba",
+        each(segmenter.segment, chinese),
+        each(jieba.lcut, chinese),
+        len(chinese),
+    )
+
+    base = Base(smooth(hmmtag.load("en-upos").counts()))
+    emission = base.emission(np.arange(1, len(base.numbers) + 2)).T
+    ours = hmmtag.HMM(base.tables.start, base.tables.transition, emission)
+    sequences = [base.number(words) - 1 for words in inputs.words_of(EWT["train"])]
+    flat, lengths = np.concatenate(sequences)[:, None], list(map(len, sequences))
+
+    def oracle():
+        model = CategoricalHMM(
+            17, n_features=emission.shape[1], implementation="scaling", init_params="", n_iter=1
+        )
+        model.startprob_, model.transmat_, model.emissionprob_ = (
+            ours.start,
+            ours.transition,
+            ours.emission,
+        )
+        return model
+
+    compare(
+        "a Baum-Welch iteration",
+        "hmmlearn",
+        lambda: ours.baum_welch(sequences, 1),
+        lambda: oracle().fit(flat, lengths),
+    )
+    compare(
+        "likelihood",
+        "hmmlearn",
+        lambda: ours.score_many(sequences),
+        lambda: oracle().score(flat, lengths),
+    )
+    compare(
+        "plain decoding",
+        "hmmlearn",
+        lambda: ours.viterbi_many(sequences),
+        lambda: oracle().decode(flat, lengths),
+    )
+
+
+def memory():
+    table("Peak memory, all processes together", "work", "MB", "with ten times the input")
+    for arguments, name in (("segment", "zh55.txt"), ("tag", "en25.txt"), ("tag", "zh5.txt")):
+        peaks = [
+            peak_megabytes(f"cat {' '.join([name] * n)} | {HMMTAG} {arguments} -j 2")
+            for n in (1, 10)
+        ]
+        row(f"`{arguments} -j 2`, {name}", *(f"{peak:.0f}" for peak in peaks))
+
+
+def training():
+    """The slow one: CRFsuite takes minutes."""
+    table("Training, whole process", *COLUMNS)
+    KEPT.mkdir(exist_ok=True)
+    for work, arguments, model, runs in (
+        ("`train`, EWT", f"'{EWT['train']}'", "crf.upos", 3),
+        ("`train --task segment`, People's Daily", f"--task segment '{DAILY}'", "crf.seg", 1),
+    ):
+        shell(ours := f"{HMMTAG} train {arguments} -o trained.yaml")
+        compare(work, "CRFsuite", ours, TRAIN_CRF[model], runs=runs, warm_up=False)

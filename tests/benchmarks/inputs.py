@@ -1,0 +1,118 @@
+"""The benchmark's inputs, made in the current folder from the public corpora."""
+
+import os
+import random
+import shutil
+import string
+from collections import Counter
+from pathlib import Path
+
+import jieba
+
+import hmmtag
+
+ROOT = Path(__file__).parent.parent.parent
+PUBLIC = ROOT / (os.environ.get("CORPORA") or "corpora/public")
+KEPT = ROOT / ".bench"  # the peers' models, which take minutes to train
+EWT = {
+    part: PUBLIC / f"ud-english-ewt/en_ewt-ud-{part}.conllu" for part in ("train", "dev", "test")
+}
+DAILY = PUBLIC / "peoples-daily-1998/199801.txt"
+PKU = PUBLIC / "sighan-2005-pku/pku_test_gold.utf8"
+GSD = PUBLIC / "ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu"
+HUNGARIAN = {
+    part: PUBLIC / f"ud-hungarian-szeged/hu_szeged-ud-{part}.conllu" for part in ("train", "dev")
+}
+
+
+def raw_lines(*paths):
+    lines = (line for path in paths for line in path.read_text("utf-8").split("\n"))
+    return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
+
+
+def words_of(*paths, **options):
+    return [[word for word, _ in sentence] for sentence in hmmtag.read_corpus(*paths, **options)]
+
+
+def save(name, lines, megabytes=None, times=1, end="\n"):
+    data = "".join(line + end for line in lines).encode()
+    Path(name).write_bytes(data * (round(megabytes * 1e6 / len(data)) if megabytes else times))
+
+
+def make_headline():
+    chinese = ["".join(words) for words in words_of(DAILY)]
+    save("zh5.txt", chinese)
+    save("zh55.txt", chinese, times=10)
+    save("en25.txt", raw_lines(*EWT.values()), times=20)
+    save("en25.tokens", map(" ".join, words_of(*EWT.values())), times=20)
+    save("en1.txt", ["The bear is on the move."])
+    save("zh1.txt", ["我爱北京天安门"])
+
+
+def make_wide():
+    rng = random.Random(0)
+    english = raw_lines(EWT["dev"], EWT["test"])
+    chinese = ["".join(words) for words in words_of(PKU, task="segment")] + raw_lines(GSD)
+    save("en-new.txt", english, 25)
+    save("zh-new.txt", chinese, 55)
+    save("en-line.txt", english, 50, end=" ")
+    save("zh-line.txt", chinese, 50, end="")
+    save("zh-pairs.txt", ["学校" * 1_000_000])
+    save("en-short.txt", [word for line in english for word in line.split()], 25)
+    save(
+        "zh-short.txt", [line[at : at + 4] for line in chinese for at in range(0, len(line), 4)], 55
+    )
+
+    def coined():
+        return "".join(rng.choices(string.ascii_lowercase, k=rng.randint(4, 9)))
+
+    def thick(line, size):
+        extras = [
+            "👍🏽",
+            "👨‍👩‍👧",
+            "🇯🇵",
+            f" https://{coined()}.org/{coined()}?a=1 ",
+            f" {coined()}@example.org ",
+        ]
+        return "".join(
+            line[at : at + size] + rng.choice(extras) for at in range(0, len(line), size)
+        )
+
+    strange = [
+        " ".join(coined() if rng.random() < 0.3 else w for w in line.split())
+        for line in english * 95
+    ]
+    save("en-unknown.txt", strange)
+    save("en-thick.txt", [thick(line, 60) for line in english * 10], 25)
+    save("zh-thick.txt", [thick(line, 20) for line in chinese * 5], 55)
+    shutil.copy(Path(jieba.__file__).with_name("dict.txt"), "jieba.dict")
+
+    gold = list(hmmtag.read_corpus(EWT["train"], column=5))
+    tight = [[(word.replace(" ", ""), tag) for word, tag in sentence] for sentence in gold]
+    save("corpus.slash", (" ".join(map("/".join, s)) for s in tight), times=5)
+    save("corpus.underscore", (" ".join(map("_".join, s)) for s in tight), times=5)
+    save("corpus.penn", ("=====\n[ " + " ".join(map("/".join, s)) + " ]" for s in tight), times=5)
+    save("corpus.columns", ("".join(f"{w}\t{t}\n" for w, t in s) for s in tight), times=5)
+    Path("corpus.conllu").write_bytes(EWT["train"].read_bytes() * 5)
+    cut = words_of(DAILY)
+    labels = ("".join("B" + "M" * (len(w) - 2) + "E" if w[1:] else "S" for w in s) for s in cut)
+    pairs = list(zip(map("".join, cut), labels, strict=True))
+    save("corpus.words", map(" ".join, cut))
+    save("corpus.labels", map("\t".join, pairs))
+    save("corpus.bmes", (" ".join(map("/".join, zip(*pair, strict=True))) for pair in pairs))
+    hmmtag.train(_with_457_tags(gold)).save("457.yaml")
+
+
+def _with_457_tags(gold):
+    """As many tags as the Brown corpus has: EWT's own, the commonest split by the word's last letter."""
+    plain = {tag for sentence in gold for _, tag in sentence}
+    counts = Counter(f"{tag}-{word[-1].lower()}" for sentence in gold for word, tag in sentence)
+    finer = {tag for tag, _ in counts.most_common(457)}
+    while (
+        len({*finer, *(t.rpartition("-")[0] for t in counts.keys() - finer)} & {*finer, *plain})
+        > 457
+    ):
+        finer.remove(min(finer, key=lambda tag: (counts[tag], tag)))
+    return [
+        [(w, fine if (fine := f"{t}-{w[-1].lower()}") in finer else t) for w, t in s] for s in gold
+    ]
