@@ -135,7 +135,7 @@ def in_batches(
     analyse: Callable[[list[Item]], list[list[Any]]],
     size_of: Callable[[Item], int],
 ) -> Iterator[list[Any]]:
-    """Analyse items lazily, enough at a time to keep the decoder busy. Errors count lines from 1."""
+    """Analyse items lazily, in batches that keep the decoder busy. Errors count lines from 1."""
     batch: list[Item] = []
     size = done = 0
 

@@ -22,7 +22,7 @@ from hmmtag.model.writing import dump
 from hmmtag.options import CORPUS_SHAPES, TASKS, Task
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.tagger import Tagger
-from hmmtag.text.lines import Reading
+from hmmtag.text.lines import ReadOptions
 from hmmtag.training import add_up, check_alpha
 
 # (word, tag) pairs; for a segmenter, bare words will do.
@@ -82,10 +82,10 @@ def read_corpus(
     column: int | None = None,
     encoding: str = "utf-8",
 ) -> Iterator[list[tuple[str, str]]]:
-    """The sentences of corpus files or folders, as (word, tag) pairs; the tag is "" if it has none."""
+    """The sentences of files or folders, as (word, tag) pairs. A missing tag is empty."""
     if shape not in (None, *CORPUS_SHAPES) or task not in (None, *TASKS):
         raise ValueError(f"shape must be one of {CORPUS_SHAPES}, and task one of {TASKS}")
-    for section in Corpus(paths, Reading(encoding), shape, task, column):
+    for section in Corpus(paths, ReadOptions(encoding), shape, task, column):
         run = section.read()
         pairs = list(zip(run.words, run.tags, strict=True))
         tokens = map(pairs.__getitem__, run.ids.tolist())

@@ -81,11 +81,13 @@ def load_dictionary(
     paths: Sequence[StrPath], entries: "Iterable[str | Entry | tuple[str, str]]" = ()
 ) -> "Dictionary":
     from hmmtag.text.dictionary import Dictionary, compile_dictionary, read_entries, to_entry
-    from hmmtag.text.lines import Reading, read_blocks
+    from hmmtag.text.lines import ReadOptions, read_blocks
 
     if isinstance(entries, str):
         raise TypeError("entries must be an iterable of entries, not one string")
-    reading = Reading(remedy="save the dictionary as UTF-8; --encoding applies only to the input")
+    reading = ReadOptions(
+        remedy="save the dictionary as UTF-8; --encoding applies only to the input"
+    )
     blocks = [
         b for path in paths for b in read_blocks(os.fspath(path), reading, carriage_returns=True)
     ]

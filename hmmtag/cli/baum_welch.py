@@ -72,7 +72,7 @@ def command(
     from hmmtag.loading import load
     from hmmtag.model.writing import dump
     from hmmtag.teaching import learning
-    from hmmtag.text.lines import Reading, read_blocks
+    from hmmtag.text.lines import ReadOptions, read_blocks
 
     def report(restart: int, iteration: int, log_likelihood: float) -> None:
         attempt = f"restart {restart}, " * (restarts > 1)
@@ -85,7 +85,7 @@ def command(
             blocks = (
                 block
                 for path in files
-                for block in read_blocks(path, Reading(encoding, progress=bar))
+                for block in read_blocks(path, ReadOptions(encoding, progress=bar))
             )
             data = learning.read_unlabelled(blocks, start, tokenized)
         if start:
@@ -95,7 +95,5 @@ def command(
                 states or 1, data, iterations, tolerance, restarts, seed, report
             )
         write(dump(learned))
-    console.note(
-        f"learned {len(learned.tags):,} states and {len(learned.symbols):,} symbols; wrote {output}",
-        quiet,
-    )
+    size = f"{len(learned.tags):,} states and {len(learned.symbols):,} symbols"
+    console.note(f"learned {size}; wrote {output}", quiet)

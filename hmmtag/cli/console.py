@@ -55,7 +55,7 @@ def wants_colour(output: str | None) -> bool:
 
 @contextmanager
 def writing(output: str | None) -> Iterator[Callable[[bytes], object]]:
-    """A function that writes to the file, which is replaced only at the end, or to stdout at once."""
+    """A function that writes to stdout at once, or to a file that is replaced only at the end."""
     if output and output != "-":
         with replacing(output) as file:
             yield file.write

@@ -45,12 +45,12 @@ def command(
     from hmmtag.formats.corpus import Corpus, list_files
     from hmmtag.loading import load
     from hmmtag.tagging.tagger import Tagger
-    from hmmtag.text.lines import Reading
+    from hmmtag.text.lines import ReadOptions
 
     paths, _ = list_files(files)
     console.refuse_overwriting(output, [*paths, *dictionaries, models.file_of(model)])
     with console.progress(paths, quiet) as bar:
-        reading = Reading(encoding, progress=bar)
+        reading = ReadOptions(encoding, progress=bar)
         if model is not None:
             analyser = load(model, plain=plain)
             if task not in (None, analyser.card.task):

@@ -8,7 +8,7 @@ import click
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
 from hmmtag.errors import HmmtagError
 from hmmtag.parallel import Cores
-from hmmtag.text.lines import BLOCK_BYTES, Block, Reading, read_blocks
+from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
 # job(text, first) gives the output for some whole lines, the first of them numbered `first`.
 Job = Callable[[str, int], Iterable[bytes]]
@@ -42,7 +42,7 @@ class Filter:
         size = max(BLOCK_BYTES // (nbest or 1), 512)
         hidden = self._quiet or on_terminal(self._output)
         with writing(self._output) as write, progress(self._files, hidden) as bar:
-            reading = Reading(self._encoding, size, eager=True, progress=bar)
+            reading = ReadOptions(self._encoding, size, eager=True, progress=bar)
             blocks = (
                 block for path in self._files for block in regroup(read_blocks(path, reading))
             )
@@ -66,7 +66,7 @@ def _size(item: tuple[Block, int]) -> int:
 
 
 def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagError | None]:
-    """A block's output. If a line fails, the output of those before it, wherever the block began."""
+    """A block's output. If a line fails, the output of those before it, and the error."""
     block, first = item
     try:
         with block.locating():

@@ -52,7 +52,7 @@ def command(
     from hmmtag.formats.corpus import Corpus, list_files
     from hmmtag.model.counts import Metadata
     from hmmtag.model.writing import dump
-    from hmmtag.text.lines import Reading
+    from hmmtag.text.lines import ReadOptions
     from hmmtag.training import check_alpha, train_corpus
 
     try:
@@ -68,7 +68,7 @@ def command(
 
         notes = load_metadata(read_whole(metadata), metadata)
     with console.progress(paths, quiet) as bar:
-        corpus = Corpus(files, Reading(encoding, progress=bar), input_format, task, column)
+        corpus = Corpus(files, ReadOptions(encoding, progress=bar), input_format, task, column)
         target = output or models.LOCAL[corpus.task]
         console.refuse_overwriting(target, [*paths, metadata])
         model = train_corpus(corpus, plain, alpha, notes, cores)

@@ -12,7 +12,7 @@ from hmmtag.formats import columns, inline, labels, shapes
 from hmmtag.formats.sentences import Sentences
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.options import Task
-from hmmtag.text.lines import MAX_LINE_BYTES, Block, Reading, read_blocks
+from hmmtag.text.lines import MAX_LINE_BYTES, Block, ReadOptions, read_blocks
 
 SECTION_BYTES = 1 << 20
 
@@ -85,15 +85,16 @@ class Section(NamedTuple):
 
 
 class Corpus:
-    """The sections of some files, to be read once. The first file settles the task if none is given.
+    """The sections of some files, to be read once.
 
-    `column` may be changed until the sections are read.
+    The first file settles the task if none is given. `conllu_column` may be changed
+    until the sections are read.
     """
 
     def __init__(
         self,
         paths: Sequence[StrPath],
-        reading: Reading,
+        reading: ReadOptions,
         shape: str | None = None,
         task: Task | None = None,
         column: int | None = None,
@@ -118,7 +119,7 @@ class Corpus:
             for block in whole_sentences(chain([first], rest), layout):
                 yield Section(block, layout)
 
-    def _open_files(self, reading: Reading) -> Iterator[tuple[Block, Iterator[Block]]]:
+    def _open_files(self, reading: ReadOptions) -> Iterator[tuple[Block, Iterator[Block]]]:
         for path in self.files:
             blocks = read_blocks(path, reading, carriage_returns=True)
             first = next((block for block in blocks if shapes.sample_lines(block.text)), None)

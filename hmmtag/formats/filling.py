@@ -16,7 +16,7 @@ class Form:
     def __init__(
         self, text: str, shape: str, column: int | None, is_tag: Callable[[str], bool]
     ) -> None:
-        """`is_tag` tells a word and its tag, between spaces, from one word that has a space in it."""
+        """`is_tag` tells `word TAG` from one word that has a space in it."""
         self.lines = text.split("\n")
         self._conllu = shape == "conllu"
         # Each token is its line's number, its fields, and the separators between them.

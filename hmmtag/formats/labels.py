@@ -72,10 +72,11 @@ def join_words(characters: Sentences, b_and_i: bool) -> Sentences:
         for word, tag in zip(characters.words, characters.tags, strict=True)
     )
     if stray is not None:
+        expected = "B or I" if b_and_i else "B, M, E or S"
         raise fault(
             stray,
-            f"{shown(stray)} is not one character labelled {'B or I' if b_and_i else 'B, M, E or S'}"
-            ", as the others are; mend it, or pass --task tag if these are tags",
+            f"{shown(stray)} is not one character labelled {expected}, as the others are; "
+            "mend it, or pass --task tag if these are tags",
         )
     labels = np.array([_NUMBERS[tag[0]] for tag in characters.tags], int)[characters.ids]
     bounds = offsets_of(characters.lengths)

@@ -124,7 +124,10 @@ def _conllu(analysis: Analysis, style: Style) -> _Layout:
     misc = ("_", "SpaceAfter=No") if analysis.confidence is None else ("", "|SpaceAfter=No")
 
     def token(part: slice) -> list[Column]:
-        notes = [*_confidence(analysis, b"Confidence=", part), _either(*misc, touching[part])]
+        notes = [
+            *_confidence(analysis, b"Confidence=", part),
+            _either(*misc, touching[part]),
+        ]
         return [numbers(ids[part]), b"\t", words(spans, part), tags(part), *notes]
 
     lines = analysis.lines if style.line_numbers is None else style.line_numbers[analysis.lines]
@@ -145,8 +148,8 @@ def _jsonl(analysis: Analysis, style: Style) -> _Layout:
     starts, ends = analysis.spans_within_lines()
 
     def token(part: slice) -> list[Column]:
-        columns = [words(analysis.spans, part), b'", "start": ', numbers(starts[part])]
-        columns += [b', "end": ', numbers(ends[part]), tags(part)]
+        columns: list[Column] = [words(analysis.spans, part), b'", "start": ']
+        columns += [numbers(starts[part]), b', "end": ', numbers(ends[part]), tags(part)]
         if analysis.parts is not None:
             columns.append(_either(', "part": false', ', "part": true', analysis.parts[part]))
         return [*columns, *_confidence(analysis, b', "confidence": ', part)]

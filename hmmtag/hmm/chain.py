@@ -78,7 +78,7 @@ class Chain:
 
 
 class ChainLattice(Lattice):
-    """Slots are states. A line that the model cannot produce ends in slot 0, and spoils no other."""
+    """Slots are states. An impossible line ends in slot 0, and spoils no other."""
 
     order = 1
     impossible = -np.inf
@@ -109,7 +109,7 @@ class ChainLattice(Lattice):
         for symbols, (row, best) in zip(scores, pairwise(rows), strict=True):
             emitted = self.emitted.logs.take(symbols, axis=0).T
             leaving = row[:, None]
-            np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), 0, None, best)
+            np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), out=best)
             for group_moves, group in others:
                 np.add(group_moves, leaving[group], sums)
                 np.maximum(best, np.maximum.reduce(sums) if size > 1 else sums[0], out=best)

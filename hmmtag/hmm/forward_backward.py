@@ -72,7 +72,7 @@ def log_scales(scales: Floats) -> Floats:
 
 
 def tables(stream: Stream, temperature: float = 1.0) -> tuple[Floats, Floats, Floats]:
-    """The textbook tables of one line, (positions, states): log forward, log backward, posterior."""
+    """One line's textbook tables, (positions, states): log forward, log backward, posterior."""
     parts = [
         [
             passes.lattice.lanes.unfold(part)
@@ -157,7 +157,7 @@ def _rescale(values: Floats, sums: Floats, out: Floats) -> Floats:
 def _forward(
     lattice: Lattice, weights: Floats, entry: Floats, keep: bool = True
 ) -> tuple[Floats, Floats]:
-    """A window's table, which has only the sums unless told to `keep` it all; and its last values."""
+    """A window's table, with only the sums unless told to `keep` it all; and its last values."""
 
     def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):

@@ -65,9 +65,10 @@ class Lanes(NamedTuple):
 
 
 def windows(size: int, limit: int, steps: int) -> list[Lanes]:
-    """Cover `size` positions with windows of like size, up to about `limit`. Only the last may overhang.
+    """Cover `size` positions with windows of like size, up to about `limit`.
 
-    A lane has `steps` positions, unless the window is short enough to be one lane.
+    Only the last may overhang. A lane has `steps` positions, unless its window is short enough
+    to be one lane.
 
     >>> windows(50, 40, 10)
     [Lanes(start=0, steps=10, width=3), Lanes(start=30, steps=20, width=1)]

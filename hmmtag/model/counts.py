@@ -66,7 +66,9 @@ class Metadata(NamedTuple):
     source: str = ""
     terms: str = ""
     meanings: tuple[tuple[str, str], ...] = ()  # (tag, a few words)
-    temperature: float = 1.0  # divides a context model's scores for --confidence
+    # Divides a context model's scores for --confidence. They count some evidence twice, and the
+    # best value was close to this on each corpus that was tried.
+    temperature: float = 2.0
 
 
 @dataclass(frozen=True, eq=False)

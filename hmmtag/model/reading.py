@@ -143,10 +143,12 @@ def _flag(fields: dict[str, Node], key: str) -> bool:
 def _metadata(fields: dict[str, Node]) -> Metadata:
     source, terms = (fields[k].text(k).strip() if k in fields else "" for k in ("source", "terms"))
     meanings = fields["meanings"].mapping("meanings") if "meanings" in fields else {}
-    temperature = fields["temperature"].number("temperature") if "temperature" in fields else 1.0
+    pairs = tuple((tag, node.text("a meaning")) for tag, node in meanings.items())
+    if "temperature" not in fields:
+        return Metadata(source, terms, pairs)
+    temperature = fields["temperature"].number("temperature")
     if not 0.25 <= temperature <= 100:
         raise fields["temperature"].fault("the temperature must be from 0.25 to 100")
-    pairs = tuple((tag, node.text("a meaning")) for tag, node in meanings.items())
     return Metadata(source, terms, pairs, temperature)
 
 

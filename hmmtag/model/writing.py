@@ -28,7 +28,7 @@ def _lines(model: Model) -> Iterator[str]:
         yield f"alpha: {_number(model.alpha)}"
     if model.closed_vocabulary:
         yield "closed_vocabulary: true"
-    if metadata.temperature != 1:
+    if model.context:
         yield f"temperature: {_number(metadata.temperature)}"
     for name, text in (("source", metadata.source), ("terms", metadata.terms)):
         if text:

@@ -130,7 +130,7 @@ def _alphabet(model: Model) -> _Alphabet:
 def _bigrams(
     model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats
 ) -> tuple[Floats, Floats]:
-    """From the cells' counts, their probabilities; and the scores (rows, STATES) up to this level."""
+    """The cells' probabilities, and the scores (rows, STATES) up to this level."""
     count = alphabet.size
     cells = counts.astype(bool).nonzero()[0]
     firsts, lasts = np.divmod(pairs, count)
@@ -194,7 +194,7 @@ def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tupl
 
 
 def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
-    """P(character, label | the label before), as (characters, STATES), from the cells that end so."""
+    """P(character, label | the label before), as (characters, STATES), from cells' endings."""
     moves = moves_of(model.transition, model.alpha, bmes.MAY_FOLLOW)
     emission = (totals + model.alpha) / (totals.sum(axis=0) + model.alpha * len(totals))
     base = moves[LABEL_OF_SLOTS[_EARLIER], LABEL_OF_SLOTS[_LATER]] * emission[:, _LATER]

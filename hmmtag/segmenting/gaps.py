@@ -55,7 +55,7 @@ def minimal_gaps(text: Text) -> Gaps:
 
 
 def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
-    """Numbers, addresses and spaced-script words also stay whole; emoji and strange signs stand alone."""
+    """Numbers, addresses and Latin words also stay whole; emoji and strange signs stand alone."""
     kinds = text.kinds
     cut, joined = gaps = minimal_gaps(text)
     alone = has(kinds, SIGN) & unseen

@@ -62,7 +62,7 @@ def learn_conventions(model: Model) -> Conventions:
 
 
 def _stays_whole(word: str, counts: Counter[str], clitics: list[str]) -> bool:
-    """Whether a word with a sign in it is meant, as against a word that its punctuation stuck to."""
+    """Whether a word with a sign in it is meant, and is not one that punctuation stuck to."""
     if word[-1] in ".,:;!?" and word[:-1].isalnum():
         return word[-1] == "." and not word[0].isdigit() and counts[word] * 3 > counts[word[:-1]]
     for clitic in clitics if "'" in word else ():

@@ -61,7 +61,7 @@ _SCALED_BY = np.hstack(
 
 
 def _salts() -> Ints:
-    """What each column's key is multiplied by, for each case as written, then for caseless words."""
+    """The factor of each column's key, for each case as written, then for caseless words."""
     salts = odd_constants(3, _COLUMNS - 1) + 2 * np.arange(2 * CASES)[:, None] * 0x2545F491
     salts[:CASES, 1 + _SUFFIXES :] = salts[0, 1 + _SUFFIXES :]  # only suffixes go by case
     salts[CASES:, 1 + _SUFFIXES :] = salts[CASES, 1 + _SUFFIXES :]

@@ -32,7 +32,7 @@ def chinese_lines(text: Text) -> Bools:
 
 
 class Router:
-    """A tagger and, if `automatic`, zh-pos beside it. A bundled model is loaded when first needed."""
+    """A tagger and, if `automatic`, zh-pos beside it. Bundled models load when first needed."""
 
     def __init__(
         self, tagger: Tagger | str, automatic: bool, plain: bool, equip: Callable[[Tagger], Tagger]

@@ -98,7 +98,7 @@ class Tagger(Analyser):
         confidence: bool = False,
         nbest: int | None = None,
     ) -> Analysis:
-        """Tag many lines: their `words`, or else their tokens. A word keeps the tag it is `given`."""
+        """Tag many lines: their `words`, or else their tokens. A word keeps a `given` tag."""
         if nbest is not None:
             check_nbest(original, nbest)
         analysis, placed, fixed = self.prepare(original, words, given)

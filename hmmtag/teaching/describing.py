@@ -22,7 +22,8 @@ def describe(name: str, digest: str, model: Model, whole_matrix: bool) -> Iterat
     unit = "characters" if model.task == "segment" else "words"
     size = f"{len(model.tags):,} tags, {len(model.symbols):,} different {unit}"
     if model.counted:
-        size += f", from {model.emission.values.sum():,} tokens in {model.start.values.sum():,} sentences"
+        tokens, sentences = model.emission.values.sum(), model.start.values.sum()
+        size += f", from {tokens:,} tokens in {sentences:,} sentences"
     facts += [["size", size], ["smoothing", _smoothing(model)]]
     facts += [
         [key, text]
@@ -52,7 +53,8 @@ def describe(name: str, digest: str, model: Model, whole_matrix: bool) -> Iterat
 def _smoothing(model: Model) -> str:
     if not (model.start.counted or model.transition.counted or model.emission.counted):
         return "none: the file holds probabilities"
-    base = {0: "none (maximum likelihood)", 1: "add-one"}.get(model.alpha, f"add-{model.alpha:g}")  # type: ignore[call-overload]
+    names = {0.0: "none (maximum likelihood)", 1.0: "add-one"}
+    base = names.get(model.alpha, f"add-{model.alpha:g}")
     if model.context is None:
         return f"{base}, first order{', closed vocabulary' * model.closed_vocabulary}"
     method = "discounted Witten-Bell" if model.task == "tag" else "Kneser-Ney"

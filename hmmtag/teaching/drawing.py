@@ -55,7 +55,7 @@ def probability(log: float, digits: int = 6) -> str:
 
 
 def as_table(trellis: Trellis, page_width: int) -> str:
-    """Columns that do not fit the page go on in another block. Rows that are all blank are left out."""
+    """Columns that do not fit the page go on in another block. Blank rows are left out."""
     columns = [
         [heading, *(_table_cell(trellis, column, tag) for tag in range(len(trellis.tags)))]
         for column, heading in enumerate(f"  {word}" for word in _headings(trellis))
@@ -178,6 +178,7 @@ def as_svg(trellis: Trellis) -> str:
     height = bottom + 20 * len(summary) + 4
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height}" '
-        f'viewBox="0 0 {width:.0f} {height}" font-family="sans-serif" font-size="13" fill="{_INK}">\n'
+        f'viewBox="0 0 {width:.0f} {height}" '
+        f'font-family="sans-serif" font-size="13" fill="{_INK}">\n'
         '<rect width="100%" height="100%" fill="#fff"/>\n' + "\n".join(shapes) + "\n</svg>\n"
     )

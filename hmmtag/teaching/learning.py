@@ -102,9 +102,8 @@ def discover(
 
 def _check_size(states: int, data: Unlabelled) -> None:
     if states * len(data.symbols) > MAX_CELLS:
-        raise HmmtagError(
-            f"{states:,} states times {len(data.symbols):,} symbols is over the limit of {MAX_CELLS:,}"
-        )
+        size = f"{states:,} states times {len(data.symbols):,} symbols"
+        raise HmmtagError(f"{size} is over the limit of {MAX_CELLS:,}; use fewer of either")
 
 
 def _fit(

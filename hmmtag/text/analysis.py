@@ -47,7 +47,7 @@ class Analysis(NamedTuple):
         return cls(text, spans, offsets, np.arange(lines), [model], np.zeros(lines, int), tag_set)
 
     def within(self, original: Text, excerpt: Excerpt, lines: Ints | None = None) -> "Analysis":
-        """This analysis of an excerpt, which holds `lines` or all of them, as one of the original."""
+        """This analysis of an excerpt (of `lines`, or of all) as one of the original."""
         if excerpt.landmarks is None:
             return self
         rows = self.lines if lines is None else lines[self.lines]

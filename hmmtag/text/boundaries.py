@@ -75,7 +75,8 @@ def inside_clusters(text: Text) -> Bools:
 def ends_of_clusters(text: Text, bases: Bools) -> Ints:
     """The gaps after the marks that follow these characters, such as an emoji's skin tone."""
     starts, ends = runs(has(text.kinds, MARK))
-    return ends.compress(bases.take(starts - 1)) - 1
+    gaps: Ints = ends.compress(bases.take(starts - 1)) - 1
+    return gaps
 
 
 def among(codes: Ints, signs: str) -> Bools:

@@ -37,7 +37,7 @@ class Block(NamedTuple):
             raise HmmtagError(error.message, self.source, self.line + (error.line or 0)) from None
 
 
-class Reading(NamedTuple):
+class ReadOptions(NamedTuple):
     """How to read. `progress` is told the number of bytes of each read."""
 
     encoding: str = "utf-8"
@@ -47,12 +47,14 @@ class Reading(NamedTuple):
     remedy: str = "name its encoding with --encoding, such as gbk, utf-16 or latin-1"
 
 
-def read_blocks(path: StrPath, reading: Reading, carriage_returns: bool = False) -> Iterator[Block]:
+def read_blocks(
+    path: StrPath, reading: ReadOptions, carriage_returns: bool = False
+) -> Iterator[Block]:
     """The lines of a file, a `.gz` file or `-`. The lines before a fault are given first.
 
     A line ends at LF or CRLF, and also at a lone CR with `carriage_returns` or in a file without
-    any LF. A byte-order mark at the start
-    of a line is dropped, since joining files leaves them there.
+    any LF. A byte-order mark at the start of a line is dropped, since joining files leaves them
+    there.
     """
     source = "<stdin>" if path == STDIN else os.fspath(path)
     line, unfinished, unfinished_bytes = 1, list[str](), 0
@@ -91,7 +93,7 @@ def _tidy(text: str) -> str:
     return text
 
 
-def _decode(chunks: Iterator[bytes], reading: Reading) -> Iterator[str]:
+def _decode(chunks: Iterator[bytes], reading: ReadOptions) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(reading.encoding)()
     fault = HmmtagError(f"the text is not valid {reading.encoding}; {reading.remedy}")
     for index, chunk in enumerate(chunks):
@@ -120,7 +122,7 @@ def _valid_start(decoder: codecs.IncrementalDecoder, chunk: bytes) -> str:
     return "".join(pieces)
 
 
-def _read(path: str, reading: Reading) -> Iterator[bytes]:
+def _read(path: str, reading: ReadOptions) -> Iterator[bytes]:
     """The bytes of a file in chunks, and then an empty one."""
     if path == STDIN and sys.stdin is None:
         raise OSError("it is closed")

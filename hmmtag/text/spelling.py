@@ -62,7 +62,7 @@ def keys_of(codes: Ints, spans: Spans, fold: CharacterTable = plain_codes) -> In
 
 
 def spellings(codes: Ints, fold: CharacterTable) -> Iterator[tuple[int, int, Spelling]]:
-    """Slices of a long text: each one's offset and size, and a `Spelling` of the spans that start in it."""
+    """Slices of a long text: offset, size, and a `Spelling` of the spans that start there."""
     for offset in range(0, len(codes), _SLICE):
         spelling = Spelling(fold(codes[offset : offset + _SLICE + MAX_LENGTH]))
         yield offset, min(_SLICE, len(codes) - offset), spelling
