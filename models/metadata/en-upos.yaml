@@ -1,5 +1,6 @@
 source: UD English Web Treebank 2.16, training set, by Stanford University and the Universal Dependencies contributors
 terms: CC BY-SA 4.0
+temperature: 1.9
 meanings:
   "ADJ": adjective
   "ADP": preposition or postposition
