@@ -1,4 +1,4 @@
-"""python -m tests.benchmarks [headline] [wide] [training] [accuracy]: prints Markdown tables.
+"""python -m tests.benchmarks [SECTION...] prints the named `SECTIONS` as Markdown tables.
 
 RUNS sets the number of alternating runs, and CHART a path for the picture of the headline ratios.
 """
@@ -18,7 +18,14 @@ SECTIONS = {
     "headline": [headline.commands, headline.library, headline.memory],
     "wide": [inputs.make_wide, wide.decoding, wide.other_commands, wide.library],
     "training": [headline.training],
-    "accuracy": [accuracy.peers, accuracy.variations, accuracy.confidence, accuracy.baum_welch],
+    "accuracy": [
+        accuracy.peers,
+        accuracy.variations,
+        accuracy.confidence,
+        accuracy.baum_welch,
+        accuracy.merging,
+    ],
+    "temperatures": [accuracy.temperatures],
 }
 
 logging.disable(logging.WARNING)

@@ -10,8 +10,7 @@ from nltk.tokenize import NLTKWordTokenizer
 
 import hmmtag
 from hmmtag.model.base import Base, smooth
-from tests.benchmarks import inputs
-from tests.benchmarks.inputs import DAILY, EWT, KEPT
+from tests.benchmarks.inputs import KEPT
 from tests.benchmarks.measuring import (
     HMMTAG,
     PYTHON,
@@ -23,10 +22,12 @@ from tests.benchmarks.measuring import (
     shown,
     table,
 )
+from tests.public import DAILY, EWT, GSD, raw_lines, words_of
 
 COLUMNS = ("work", "beside", "hmmtag", "peer", "times as fast")
 TRAIN_CRF = {
     "crf.upos": peer("crf.py", f"train-tagger '{EWT['train']}' '{KEPT}/crf.upos' 4"),
+    "crf.penn": peer("crf.py", f"train-tagger '{EWT['train']}' '{KEPT}/crf.penn' 5"),
     "crf.seg": peer("crf.py", f"train-segmenter '{DAILY}' '{KEPT}/crf.seg'"),
 }
 ratios = {}
@@ -93,8 +94,8 @@ def commands():
 def library():
     table("In process", *COLUMNS)
     tagger, segmenter, theirs = hmmtag.load("en-penn"), hmmtag.load("zh-seg"), perceptron()
-    tokens, raw = inputs.words_of(EWT["test"]), inputs.raw_lines(EWT["test"])
-    split, chinese = NLTKWordTokenizer().tokenize, inputs.raw_lines(inputs.GSD)
+    tokens, raw = words_of(EWT["test"]), raw_lines(EWT["test"])
+    split, chinese = NLTKWordTokenizer().tokenize, raw_lines(GSD)
 
     def each(function, sentences):
         return lambda: [function(sentence) for sentence in sentences]
@@ -125,7 +126,7 @@ def library():
     base = Base(smooth(hmmtag.load("en-upos").counts()))
     emission = base.emission(np.arange(1, len(base.numbers) + 2)).T
     ours = hmmtag.HMM(base.tables.start, base.tables.transition, emission)
-    sequences = [base.number(words) - 1 for words in inputs.words_of(EWT["train"])]
+    sequences = [base.number(words) - 1 for words in words_of(EWT["train"])]
     flat, lengths = np.concatenate(sequences)[:, None], list(map(len, sequences))
 
     def oracle():

@@ -1,6 +1,5 @@
 """The benchmark's inputs, made in the current folder from the public corpora."""
 
-import os
 import random
 import shutil
 import string
@@ -10,28 +9,10 @@ from pathlib import Path
 import jieba
 
 import hmmtag
+from tests.public import DAILY, EWT, GSD, PKU, ROOT, raw_lines, words_of
 
-ROOT = Path(__file__).parent.parent.parent
-PUBLIC = ROOT / (os.environ.get("CORPORA") or "corpora/public")
 KEPT = ROOT / ".bench"  # the peers' models, which take minutes to train
-EWT = {
-    part: PUBLIC / f"ud-english-ewt/en_ewt-ud-{part}.conllu" for part in ("train", "dev", "test")
-}
-DAILY = PUBLIC / "peoples-daily-1998/199801.txt"
-PKU = PUBLIC / "sighan-2005-pku/pku_test_gold.utf8"
-GSD = PUBLIC / "ud-chinese-gsdsimp/zh_gsdsimp-ud-dev.conllu"
-HUNGARIAN = {
-    part: PUBLIC / f"ud-hungarian-szeged/hu_szeged-ud-{part}.conllu" for part in ("train", "dev")
-}
-
-
-def raw_lines(*paths):
-    lines = (line for path in paths for line in path.read_text("utf-8").split("\n"))
-    return [line.removeprefix("# text = ") for line in lines if line.startswith("# text = ")]
-
-
-def words_of(*paths, **options):
-    return [[word for word, _ in sentence] for sentence in hmmtag.read_corpus(*paths, **options)]
+JIEBA_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
 
 
 def save(name, lines, megabytes=None, times=1, end="\n"):
@@ -85,7 +66,7 @@ def make_wide():
     save("en-unknown.txt", strange)
     save("en-thick.txt", [thick(line, 60) for line in english * 10], 25)
     save("zh-thick.txt", [thick(line, 20) for line in chinese * 5], 55)
-    shutil.copy(Path(jieba.__file__).with_name("dict.txt"), "jieba.dict")
+    shutil.copy(JIEBA_DICTIONARY, "jieba.dict")
 
     gold = list(hmmtag.read_corpus(EWT["train"], column=5))
     tight = [[(word.replace(" ", ""), tag) for word, tag in sentence] for sentence in gold]
@@ -104,7 +85,7 @@ def make_wide():
 
 
 def _with_457_tags(gold):
-    """As many tags as the Brown corpus has: EWT's own, the commonest split by the word's last letter."""
+    """As many tags as Brown has: EWT's own, the commonest split by the word's last letter."""
     plain = {tag for sentence in gold for _, tag in sentence}
     counts = Counter(f"{tag}-{word[-1].lower()}" for sentence in gold for word, tag in sentence)
     finer = {tag for tag, _ in counts.most_common(457)}

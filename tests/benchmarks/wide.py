@@ -4,9 +4,8 @@ import os
 from pathlib import Path
 
 import hmmtag
-from tests.benchmarks import inputs
-from tests.benchmarks.inputs import DAILY, EWT, PKU
 from tests.benchmarks.measuring import HMMTAG, peak_megabytes, peer, row, seconds, shown, table
+from tests.public import DAILY, EWT, PKU, raw_lines
 
 
 def variations(command, language, options, texts):
@@ -60,9 +59,7 @@ def decoding():
     ours, theirs = seconds(
         f"{HMMTAG} segment < zh-new.txt", peer("cut.py", "rjieba < zh-new.txt"), runs=3
     )
-    print(
-        f"\nOn the text that it was not trained on, `segment` is {theirs / ours:.2f} times as fast as rjieba."
-    )
+    print(f"\nOn text that it was not trained on: {theirs / ours:.2f} times as fast as rjieba.")
 
     table(
         "One line of 50 MB, on one core",
@@ -103,7 +100,9 @@ def other_commands():
         "`evaluate`, PKU test": f"evaluate '{PKU}'",
         "`score`, 5M tokens": "score en25.txt",
         "`sample`, 1M tokens": "sample -n 50000 --length 20",
-        "`baum-welch`, 10M tokens, 17 states, 2 iterations": "baum-welch en25.tokens en25.tokens --states 17 --iterations 2 -o out.yaml",
+        "`baum-welch`, 10M tokens, 17 states, 2 iterations": (
+            "baum-welch en25.tokens en25.tokens --states 17 --iterations 2 -o out.yaml"
+        ),
         "`merge zh-pos zh-pos`": "merge zh-pos zh-pos -o out.yaml",
         "`explain`": "explain 'The bear is on the move.'",
         "`inspect en-penn`": "inspect en-penn",
@@ -117,7 +116,7 @@ def library():
     table("The Python API", "call", "time")
     tagger, segmenter = hmmtag.load("en-penn"), hmmtag.load("zh-seg")
     english, chinese = (
-        inputs.raw_lines(*EWT.values()) * 4,
+        raw_lines(*EWT.values()) * 4,
         Path("zh5.txt").read_text("utf-8").split("\n"),
     )
     gold = list(hmmtag.read_corpus(EWT["train"]))

@@ -14,7 +14,7 @@ PARAMETERS = {"c1": 0.1, "c2": 0.01, "max_iterations": 100}
 
 @cache
 def roles(word):
-    """A word's features as itself, and as each neighbour; as bytes, which CRFsuite takes as they are."""
+    """A word's features as itself, and as each neighbour; bytes spare CRFsuite a conversion."""
     lower = word.lower()
     shape = re.sub(
         r"(.)\1+", r"\1", re.sub(r"\d", "d", re.sub("[a-z]", "x", re.sub("[A-Z]", "X", word)))

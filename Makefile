@@ -1,0 +1,73 @@
+# Each target makes the environment that it needs, in .venv.
+# CORPORA=DIR names a local copy of the public corpora, in place of a download.
+PYTHON ?= python3
+VENV ?= .venv
+BIN = $(abspath $(VENV))/bin
+PUBLIC = corpora/public
+EWT = $(PUBLIC)/ud-english-ewt/en_ewt-ud-train.conllu
+DAILY = $(PUBLIC)/peoples-daily-1998/199801.txt
+export CORPORA
+
+.PHONY: demo test test-install test-scale test-lowest lint corpora models bench bench-training bench-accuracy
+
+demo: $(VENV)/installed
+	@folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && cp -R corpora/*.txt "$$folder" && cd "$$folder" && \
+	export PATH="$(BIN):$$PATH" && for command in \
+		'echo "The bear is on the move." | hmmtag tag' \
+		'echo 我爱北京天安门 | hmmtag segment' \
+		'echo 我爱北京天安门 | hmmtag segment | hmmtag tag' \
+		'hmmtag explain -m weather "walk shop clean"' \
+		'hmmtag train tagged.txt' \
+		'echo "We can watch the young horses." | hmmtag tag' \
+		'hmmtag train bmes.txt' \
+		'echo 小狗在图书馆里睡觉。 | hmmtag segment'; \
+	do printf '\n$$ %s\n' "$$command" && sh -c "$$command" || exit 1; done
+
+test: $(VENV)/installed-test
+	"$(BIN)/python" -m pytest
+
+test-install: $(VENV)/installed-test
+	"$(BIN)/python" -m pytest -m install
+
+# Needs GNU parallel and Java 17.
+test-scale: $(VENV)/installed-test $(VENV)/installed-scale
+	"$(BIN)/python" -m pytest -m scale
+
+# The tests again, on the lowest versions that pyproject.toml allows.
+test-lowest:
+	PIP_CONSTRAINT="$(CURDIR)/.ci/lowest.txt" $(MAKE) test VENV=$(VENV)/lowest
+
+lint: $(VENV)/installed-lint
+	"$(BIN)/ruff" check .
+	"$(BIN)/ruff" format --check .
+	"$(BIN)/mypy"
+
+corpora:
+	$(PYTHON) corpora/fetch.py $(if $(CORPORA),"$(CORPORA)")
+
+train = "$(BIN)/hmmtag" train $(2) --metadata models/metadata/$(1).yaml -o models/$(1).yaml
+
+models: $(VENV)/installed corpora
+	"$(BIN)/python" corpora/simplified.py $(PUBLIC)/unihan/Unihan_Variants.txt > hmmtag/text/simplified.txt
+	$(call train,en-penn,$(EWT) --column xpos)
+	$(call train,en-upos,$(EWT) --column upos)
+	$(call train,zh-seg,$(DAILY) --task segment)
+	$(call train,zh-pos,$(DAILY))
+
+bench: $(VENV)/installed-bench corpora
+	"$(BIN)/python" -m tests.benchmarks headline wide
+
+bench-training: $(VENV)/installed-bench corpora
+	"$(BIN)/python" -m tests.benchmarks training
+
+bench-accuracy: $(VENV)/installed-bench corpora
+	"$(BIN)/python" -m tests.benchmarks accuracy temperatures
+
+$(VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(VENV)
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable .
+	@touch $@
+
+$(VENV)/installed-%: $(VENV)/installed
+	"$(BIN)/python" -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	@touch $@
