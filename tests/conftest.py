@@ -1,10 +1,10 @@
-import os
-from pathlib import Path
-
 import pytest
 from hypothesis import HealthCheck, settings
 
-ROOT = Path(__file__).parent.parent
+import hmmtag
+from tests.public import PUBLIC
+
+pytest.register_assert_rewrite("tests.running")
 
 settings.register_profile(
     "quick",
@@ -14,7 +14,13 @@ settings.register_profile(
     database=None,
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
+settings.register_profile("long", settings.get_profile("quick"), max_examples=3000)
 settings.load_profile("quick")
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("public") and not (PUBLIC / "ud-english-ewt").is_dir():
+        pytest.skip("needs the public corpora: make corpora")
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -30,9 +36,10 @@ def in_temporary_folder(tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def public():
-    """The folder of public corpora. Tests that need it skip where it is missing."""
-    folder = ROOT / (os.environ.get("CORPORA") or "corpora/public")
-    if not (folder / "ud-english-ewt").is_dir():
-        pytest.skip("needs the public corpora: make corpora")
-    return folder
+def english():
+    return hmmtag.load_tagger("en-penn")
+
+
+@pytest.fixture(scope="session")
+def chinese():
+    return hmmtag.load_segmenter("zh-seg")

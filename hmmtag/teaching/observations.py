@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.arrays import Floats, Ints
 from hmmtag.hmm.lattice import Stream
 from hmmtag.model.base import Base, require_possible
 from hmmtag.segmenting.plain import PlainScorer as PlainSegmentScorer
@@ -54,6 +54,8 @@ def observe(model: Tagger | Segmenter, text: Text, tokenized: bool) -> Observati
     )
 
 
-def sum_by_line(values: Ints, observed: Observations) -> Ints:
-    """Add up values that are given for each position."""
-    return np.add.reduceat(values, np.append(0, observed.edges[:-1] + 1))
+def sum_by_line(values: Floats, observed: Observations) -> Floats:
+    """Add up logarithms that are given for each position. A certain line gets 0, not 1e-16."""
+    sums: Floats = np.add.reduceat(values, np.append(0, observed.edges[:-1] + 1))
+    sums[abs(sums) < 1e-13] = 0
+    return sums

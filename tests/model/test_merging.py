@@ -1,0 +1,53 @@
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import hmmtag
+from hmmtag.options import TASKS
+from tests.running import LABELLED, TAGGED, error_of, run
+
+tokens = st.tuples(st.sampled_from(["a", "b", "Ab", "学校", "a@b.org"]), st.sampled_from("XYZ"))
+parts = st.lists(st.lists(tokens, min_size=1, max_size=4), min_size=1, max_size=3)
+
+
+@given(
+    st.lists(st.tuples(parts, st.integers(1, 3)), min_size=1, max_size=3),
+    st.sampled_from(TASKS),
+    st.booleans(),
+)
+def test_merged_parts_equal_the_whole(weighted, task, plain):
+    weighted = [([*part, [("a", "X")]], weight) for part, weight in weighted]
+    models = [hmmtag.train(part, task=task, plain=plain) for part, _ in weighted]
+    whole = [sentence for part, weight in weighted for sentence in part * weight]
+    merged = hmmtag.merge(models, [weight for _, weight in weighted])
+    assert merged.file.data == hmmtag.train(whole, task=task, plain=plain).file.data
+
+
+def test_a_users_corpus_adds_to_a_bundled_model():
+    run("train -o mine.yaml", "The/DT Zorp/BRAND is/VBZ here/RB\n")
+    run("merge en-penn mine.yaml --weight 1,50 -o both.yaml")
+    assert (
+        run("tag -m both.yaml", "The Zorp is blicking") == "The/DT Zorp/BRAND is/VBZ blicking/VBG\n"
+    )
+    assert "CC BY-SA 4.0" in run("inspect both.yaml")
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [
+        (f"{LABELLED}", "it is a segmenter, but a.yaml is a tagger"),
+        (f"{TAGGED} --plain", "it is plain, but a.yaml has context tables"),
+        (
+            f"{TAGGED} --alpha 0.5",
+            "it is smoothed with alpha 0.5, but a.yaml is smoothed with alpha 1",
+        ),
+        ("-", "its tag set (NOUN, VERB, ...) is not that of a.yaml"),
+    ],
+)
+def test_unlike_models_are_refused(options, reason):
+    run(f"train {TAGGED} -o a.yaml")
+    run(f"train {options} -o b.yaml", "Dogs/NOUN chase/VERB cats/NOUN\n")
+    assert error_of("merge a.yaml b.yaml -o c.yaml") == f"b.yaml: {reason}; they cannot be merged"
+    assert not Path("c.yaml").exists()

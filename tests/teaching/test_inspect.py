@@ -1,0 +1,33 @@
+import pytest
+
+import hmmtag
+from hmmtag.options import BUNDLED_MODELS
+from tests.running import run
+
+
+def test_it_lists_the_bundled_models():
+    assert [line.split()[0] for line in run("inspect").splitlines()] == list(BUNDLED_MODELS)
+
+
+@pytest.mark.parametrize("name", BUNDLED_MODELS)
+def test_every_bundled_tag_has_a_meaning(name):
+    model, description = hmmtag.load(name).counts(), run(f"inspect {name}")
+    meanings = dict(model.metadata.meanings)
+    assert set(meanings) == set(model.tags)
+    assert all(text in description for text in [model.metadata.source, *meanings.values()])
+
+
+def test_the_transition_table():
+    assert [line.split() for line in run("inspect weather").splitlines()[-3:]] == [
+        ["(start)", "0.6", "0.4"],
+        ["Rainy", "0.7", "0.3"],
+        ["Sunny", "0.4", "0.6"],
+    ]
+
+
+def test_a_word_is_known_or_guessed():
+    known = [line.split()[:2] for line in run("inspect bear --word bear").splitlines()]
+    assert known[2:] == [["VB", "43"], ["NN", "10"]]
+    guess = run("inspect en-penn --word zorblatting")
+    assert "guessed from its form, with P(tag | word): VBG 0." in guess
+    assert "cut on its own: 北京\n" in run("inspect zh-seg --word 北京")

@@ -1,0 +1,38 @@
+"""Imports point one way."""
+
+import ast
+
+import pytest
+
+from tests.public import ROOT
+
+# A module imports only from its own row and the rows above. docs/architecture.md says why.
+LAYERS = [
+    "errors version options runtime files arrays hashing workers parallel",
+    "hmm",
+    "text",
+    "formats",
+    "model",
+    "analyser loading segmenting tagging",
+    "training evaluation teaching",
+    "api __init__",
+    "cli __main__",
+]
+RANK = {name: rank for rank, row in enumerate(LAYERS) for name in row.split()}
+SOURCES = sorted(path.relative_to(ROOT) for path in (ROOT / "hmmtag").rglob("*.py"))
+
+
+def imported(tree):
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+@pytest.mark.parametrize("path", SOURCES, ids=str)
+def test_imports_point_one_way(path):
+    own = path.parts[1].removesuffix(".py")
+    for package, *rest in imported(ast.parse((ROOT / path).read_bytes())):
+        assert package != "hmmtag" or RANK[rest[0]] <= RANK[own]
+        assert package != "click" or own == "cli"
