@@ -7,10 +7,10 @@ import numpy as np
 
 from hmmtag.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
-from hmmtag.hmm.chain import Chain, ChainLattice, Emission, window_size
-from hmmtag.hmm.forward_backward import Passes, forward_backward, log_scales
+from hmmtag.hmm.arithmetic import LOG_TINY, TINY, log_sum
+from hmmtag.hmm.chain import LEAST_MOVE, Chain, ChainLattice, Emission, LogChainLattice, window_size
+from hmmtag.hmm.forward_backward import Passes, forward_backward
 from hmmtag.hmm.lanes import unbuffered
-from hmmtag.hmm.lattice import TINY
 
 
 class Parameters(NamedTuple):
@@ -65,7 +65,10 @@ def iterate(
 
 
 def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
-    """One unsmoothed step. Zeros stay zero, and a row that the data never reaches is kept."""
+    """One unsmoothed step. Zeros stay zero, and a row that the data never reaches is kept.
+
+    A possible move stays possible, however little the data uses it.
+    """
     chain = Chain(parameters.start, parameters.transition, parameters.may_end)
     emission = Emission(parameters.emission.T)
     moves = np.zeros_like(chain.moves)
@@ -77,10 +80,10 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
                 log_likelihood += _expect(passes, moves, emitted)
     if log_likelihood == -np.inf:
         raise HmmtagError("the starting model cannot produce one of the sequences")
-    moves *= chain.moves
+    least = LEAST_MOVE * (chain.moves > 0)
     improved = Parameters(
-        _normalised(moves[0, 1:], parameters.start),
-        _normalised(moves[1:, 1:], parameters.transition),
+        np.maximum(_normalised(moves[0, 1:], parameters.start), least[0, 1:]),
+        np.maximum(_normalised(moves[1:, 1:], parameters.transition), least[1:, 1:]),
         _normalised(emitted[1:, 1:], parameters.emission),
         parameters.may_end,
     )
@@ -88,25 +91,43 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
 
 
 def _expect(passes: Passes, moves: Floats, emitted: Floats) -> float:
-    """Add one window's expected counts to `moves` and `emitted`, and return its log-likelihood.
-
-    `moves` still lacks the factor of each move's own probability. The backward pass is overwritten.
-    """
-    assert isinstance(passes.lattice, ChainLattice)
-    lattice, before = passes.lattice, passes.entries()
-    for symbols, here, backward in zip(
-        lattice.symbols, passes.forward, passes.backward[:, :-1], strict=True
-    ):
-        backward *= 1 / np.maximum(np.einsum("sl,sl->l", here[:-1], backward), TINY)
-        arriving = backward * lattice.emitted.at(symbols)
-        arriving *= 1 / here[-1]
-        moves += before @ arriving.T
-        backward *= here[:-1]  # now the posteriors
-        before = here[:-1]
+    """Add one window's expected counts to `moves` and `emitted`, and return its log-likelihood."""
+    lattice = passes.lattice
+    assert isinstance(lattice, ChainLattice)
+    count = _count_in_logs if isinstance(lattice, LogChainLattice) else _count
+    befores = [passes.entries(), *passes.forward[:-1, :-1]]
+    for step in zip(lattice.symbols, befores, passes.forward, passes.backward[:, :-1], strict=True):
+        moves += count(lattice, *step)
     for state in range(1, len(emitted)):
         posteriors = passes.backward[:, state].ravel()
         emitted[state] += np.bincount(lattice.symbols.ravel(), posteriors, emitted.shape[1])
-    return float(log_scales(passes.forward[:, -1]).sum())
+    return float(lattice.arithmetic.log_sums(passes.forward[:, -1]).sum())
+
+
+def _count(
+    lattice: ChainLattice, symbols: Ints, before: Floats, here: Floats, backward: Floats
+) -> Floats:
+    """One step's expected moves, from the forward values. `backward` becomes the posteriors."""
+    backward *= 1 / np.maximum(np.einsum("sl,sl->l", here[:-1], backward), TINY)
+    arriving = backward * lattice.emitted.at(symbols)
+    arriving *= 1 / here[-1]
+    backward *= here[:-1]
+    moves: Floats = before @ arriving.T * lattice.chain.moves
+    return moves
+
+
+def _count_in_logs(
+    lattice: ChainLattice, symbols: Ints, before: Floats, here: Floats, backward: Floats
+) -> Floats:
+    """`_count`, move by move, since neither factor of its matrix product need fit in a float."""
+    backward -= log_sum(here[:-1] + backward).clip(LOG_TINY)
+    arriving = backward + lattice.emitted.logs_at(symbols) - here[-1]
+    np.exp(backward + here[:-1], out=backward)
+    moves = lattice.chain.moves.copy()
+    sources, targets = moves.nonzero()
+    logs = before[sources] + np.log(moves[sources, targets])[:, None] + arriving[targets]
+    moves[sources, targets] = np.exp(logs.clip(max=0)).sum(axis=1)
+    return moves
 
 
 def _normalised(counts: Floats, fallback: Floats) -> Floats:

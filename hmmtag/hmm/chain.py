@@ -7,8 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
+from hmmtag.hmm.arithmetic import LOG_TINY, TINY, Logarithms, log_product
 from hmmtag.hmm.lanes import Lanes
-from hmmtag.hmm.lattice import TINY, Lattice, Stream
+from hmmtag.hmm.lattice import Lattice, Stream
+
+LEAST_MOVE = 1e-30  # a chain with any move less likely than this is summed in logarithms
 
 _WINDOW_CELLS = 1 << 20
 _STEPS = 64
@@ -46,6 +49,11 @@ class Emission:
         """The probabilities of one step's symbols, as (states, lanes)."""
         return self.probabilities.take(symbols, axis=0).T
 
+    def logs_at(self, symbols: Ints) -> Floats:
+        with np.errstate(divide="ignore"):
+            logs: Floats = np.log(self.at(symbols))
+        return logs
+
 
 class Chain:
     """An HMM's moves, with the edge between lines added as state 0, and its states from 1 on.
@@ -59,6 +67,7 @@ class Chain:
         self.moves[1:, 1:] = transition
         if may_end is not None:
             self.moves[1:, 0] = may_end
+        self._lattice = ChainLattice if transition.min() >= LEAST_MOVE else LogChainLattice
 
     @cached_property
     def log_moves(self) -> Floats:
@@ -73,7 +82,7 @@ class Chain:
             len(symbols),
             window_size(len(self.moves)),
             _STEPS,
-            lambda lanes: ChainLattice(lanes, self, *emission(lanes.fold(symbols))),
+            lambda lanes: self._lattice(lanes, self, *emission(lanes.fold(symbols))),
         )
 
 
@@ -159,3 +168,21 @@ class ChainLattice(Lattice):
         backward[0] = emitted[0]
         pulled: Floats = self.chain.moves @ backward
         return pulled
+
+
+class LogChainLattice(ChainLattice):
+    """For a chain with forbidden moves, where a state that falls behind may never be refreshed."""
+
+    arithmetic = Logarithms()
+
+    def push(self, weights: Floats, forward: Floats) -> Floats:
+        forward = log_product(self.chain.moves.T, forward)
+        np.maximum(forward[0], LOG_TINY, out=forward[0])
+        forward += self.emitted.logs_at(weights)
+        return forward
+
+    def pull(self, weights: Floats, backward: Floats) -> Floats:
+        emitted = self.emitted.logs_at(weights)
+        backward = backward + emitted
+        backward[0] = emitted[0]
+        return log_product(self.chain.moves, backward)

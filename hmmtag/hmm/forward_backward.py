@@ -6,17 +6,16 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints, offsets_of, ranges
+from hmmtag.hmm.arithmetic import LOG_TINY, TINY
 from hmmtag.hmm.lanes import hand_on, sweep, unbuffered
-from hmmtag.hmm.lattice import TINY, Lattice, Stream
-
-_TOLERANCE = 1e-11  # how closely a lane's guess must match; far below any digit that is printed
+from hmmtag.hmm.lattice import Lattice, Stream
 
 
 class Passes(NamedTuple):
     """Both passes over one window.
 
-    `forward` and `backward` are (steps, states + 1, lanes). Their states sum to 1, and the last
-    row holds the sum that they were divided by.
+    `forward` and `backward` are (steps, states + 1, lanes), in the lattice's arithmetic. Their
+    states sum to 1, and the last row holds the sum that they were divided by.
     """
 
     lattice: Lattice
@@ -26,7 +25,7 @@ class Passes(NamedTuple):
 
     def posteriors(self) -> Floats:
         """P(state | the whole line), as (steps, states, lanes)."""
-        joint: Floats = self.forward[:, :-1] * self.backward[:, :-1]
+        joint = self.lattice.arithmetic.joint(self.forward[:, :-1], self.backward[:, :-1])
         with unbuffered():
             joint /= np.maximum(joint.sum(axis=1, keepdims=True), TINY)
         return joint
@@ -41,11 +40,12 @@ def forward_backward(stream: Stream, temperature: float = 1.0) -> Iterator[Passe
 
     Only the values at the windows' starts are kept, so the forward pass over them runs twice.
     """
-    entries = [_at_edge(stream.lattice(stream.windows[0]))]
+    lattice = stream.lattice(stream.windows[0])
+    entries = [_at_edge(lattice)]
     for lanes in stream.windows[:-1]:
         lattice = stream.lattice(lanes)
         entries.append(_forward(lattice, lattice.weights(temperature), entries[-1], keep=False)[1])
-    following = np.ones_like(entries[0])
+    following = np.full_like(entries[0], lattice.arithmetic.one)
     for lanes, entry in zip(reversed(stream.windows), reversed(entries), strict=True):
         lattice = stream.lattice(lanes)
         weights = lattice.weights(temperature)
@@ -61,14 +61,7 @@ def step_likelihoods(stream: Stream) -> Floats:
         lattice = stream.lattice(lanes)
         forward, entry = _forward(lattice, lattice.weights(1.0), entry, keep=False)
         scales.append(lanes.unfold(forward[:, -1]))
-    return log_scales(np.concatenate(scales)[: stream.size])
-
-
-def log_scales(scales: Floats) -> Floats:
-    """The logarithms of a pass's sums, with minus infinity where no probability was left."""
-    logs: Floats = np.log(scales)
-    logs[scales <= TINY] = -np.inf
-    return logs
+    return lattice.arithmetic.log_sums(np.concatenate(scales)[: stream.size])
 
 
 def tables(stream: Stream, temperature: float = 1.0) -> tuple[Floats, Floats, Floats]:
@@ -83,11 +76,14 @@ def tables(stream: Stream, temperature: float = 1.0) -> tuple[Floats, Floats, Fl
     forward, backward, posteriors = (
         np.concatenate(part[::-1])[: stream.size] for part in zip(*parts, strict=True)
     )
-    backward[-1] = 1  # the line ends here, whatever padding follows it
-    with np.errstate(divide="ignore"):
-        log_forward = np.log(forward[:, :-1]) + log_scales(forward[:, -1:]).cumsum(axis=0)
-        later_scales = log_scales(backward[::-1, -1:]).cumsum(axis=0)[::-1]
-        return log_forward, np.log(backward[:, :-1]) + later_scales, posteriors
+    arithmetic = stream.lattice(stream.windows[0]).arithmetic
+    backward[-1] = arithmetic.one  # the line ends here, whatever padding follows it
+
+    def unscaled(table: Floats) -> Floats:
+        logs: Floats = arithmetic.logs(table[:, :-1]) + arithmetic.log_sums(table[:, -1:]).cumsum(0)
+        return logs
+
+    return unscaled(forward), unscaled(backward[::-1])[::-1], posteriors
 
 
 def span_posteriors(
@@ -124,9 +120,8 @@ def _newest_slots(passes: Passes, path: Ints, positions: Ints, counts: Ints) -> 
     result = np.empty(len(positions))
     for count in range(lattice.order, counts.min(initial=lattice.order) - 1, -1):
         if count < lattice.order:  # sum over the oldest slot
-            marginal = marginal.reshape(len(marginal), lattice.slots, -1, lattice.lanes.width).sum(
-                1
-            )
+            shape = len(marginal), lattice.slots, -1, lattice.lanes.width
+            marginal = marginal.reshape(shape).sum(axis=1)
         chosen = (counts == count).nonzero()[0]
         size = marginal.shape[1]
         cells = steps.take(chosen) * size + states.take(chosen) % size
@@ -143,44 +138,50 @@ def _log_links(passes: Passes, path: Ints, positions: Ints, temperature: float) 
         steps > 0, passes.forward[steps - 1, earlier, lanes], passes.entries()[earlier, lanes]
     )
     here = passes.forward[steps, lattice.states_of(path, positions), lanes]
-    ratio = np.maximum(before, TINY) / np.maximum(here * passes.forward[steps, -1, lanes], TINY)
-    links: Floats = np.log(ratio) + lattice.path_edges(path, positions) / temperature
-    return links
-
-
-def _rescale(values: Floats, sums: Floats, out: Floats) -> Floats:
-    np.maximum(np.add.reduce(values), TINY, out=sums)
-    scaled: Floats = np.multiply(values, np.reciprocal(sums), out)
-    return scaled
+    values = np.array([before, here, passes.forward[steps, -1, lanes]])
+    before, here, scale = lattice.arithmetic.logs(values).clip(LOG_TINY)
+    links: Floats = before + lattice.path_edges(path, positions) / temperature - here - scale
+    return links.clip(max=0)
 
 
 def _forward(
     lattice: Lattice, weights: Floats, entry: Floats, keep: bool = True
 ) -> tuple[Floats, Floats]:
     """A window's table, with only the sums unless told to `keep` it all; and its last values."""
+    arithmetic = lattice.arithmetic
 
     def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):
             values = lattice.push(step, values)
-            values = _rescale(values, row[-1], row[:-1] if keep else values)
+            values = arithmetic.rescale(values, row[-1], row[:-1] if keep else values)
         return values
 
     table = np.empty((lattice.lanes.steps, len(entry) * keep + 1, lattice.lanes.width))
-    return table, sweep(advance, weights, table, entry, 1, tolerance=_TOLERANCE).copy()
+    last = sweep(advance, weights, table, entry, arithmetic.one, tolerance=arithmetic.tolerance)
+    return table, last.copy()
 
 
 def _backward(lattice: Lattice, weights: Floats, entry: Floats) -> tuple[Floats, Floats]:
     """A window's table, and the values at the position before it, which are not yet rescaled."""
+    arithmetic = lattice.arithmetic
 
     def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):
-            values = lattice.pull(step, _rescale(values, row[-1], row[:-1]))
+            values = lattice.pull(step, arithmetic.rescale(values, row[-1], row[:-1]))
         return values
 
     table = np.empty((lattice.lanes.steps, len(entry) + 1, lattice.lanes.width))
-    return table, sweep(advance, weights, table, entry, 1, backward=True, tolerance=_TOLERANCE)
+    return table, sweep(
+        advance,
+        weights,
+        table,
+        entry,
+        arithmetic.one,
+        backward=True,
+        tolerance=arithmetic.tolerance,
+    )
 
 
 def _at_edge(lattice: Lattice) -> Floats:
     """The forward values before a stream."""
-    return np.eye(lattice.states, 1)
+    return np.where(np.eye(lattice.states, 1), lattice.arithmetic.one, lattice.arithmetic.zero)

@@ -19,6 +19,7 @@ import numpy as np
 from hmmtag.arrays import Floats, Ints
 
 FIRST_CHECK = 8  # steps; lanes are compared with their first run here, and then twice as far on
+_PATIENCE = 8  # runs of all the lanes that disagree, before they are taken one after another
 
 # advance(inputs, outputs, values) takes `values` through the steps of `inputs`, fills in
 # `outputs`, and returns the values after the last step.
@@ -142,7 +143,11 @@ def _sweep_lanes(
     had = [hand_on(np.full((len(entry), width), neutral, entry.dtype), entry, backward)]
     for leg in legs:
         had.append(advance(inputs[leg], outputs[leg], had[-1]).copy())
+    runs = 0
     while len(lanes := differing(entries := hand_on(had[-1], entry, backward), had[0])):
+        if (runs := runs + 1) > _PATIENCE:  # this model does not forget, so a guess is wasted
+            apart = np.diff(lanes, prepend=-2, append=width + 1) > 1
+            lanes = lanes.compress(apart[1:] if backward else apart[:-1])
         if 2 * len(lanes) > width:  # picking them out would cost more than it saves
             lanes = np.arange(width)
         had[0][:, lanes] = values = entries.take(lanes, axis=1)

@@ -14,9 +14,8 @@ from collections.abc import Callable
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
+from hmmtag.hmm.arithmetic import Probabilities
 from hmmtag.hmm.lanes import Lanes, windows
-
-TINY = 1e-300  # a step of the forward algorithm with no more probability than this has none
 
 
 class Lattice(ABC):
@@ -29,6 +28,7 @@ class Lattice(ABC):
     score_type: type[np.generic]
     impossible: float
     per_nat: float  # a score over this is a natural logarithm
+    arithmetic = Probabilities()  # of `push` and `pull`
 
     @property
     def states(self) -> int:

@@ -25,7 +25,7 @@ class Card(NamedTuple):
         initials = kinds_of(codes_of("".join(symbol[0] for symbol in model.symbols)))
         kinds, counts = initials[model.emission.columns], model.emission.values
         han, kana = (float(np.dot(has(kinds, kind), counts)) for kind in (HAN, KANA_OR_HANGUL))
-        trained = model.counted and not model.closed_vocabulary
+        trained = model.unseen is not None or (model.counted and not model.closed_vocabulary)
         return cls(
             model.task,
             list(model.tags),

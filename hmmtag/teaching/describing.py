@@ -75,10 +75,11 @@ def describe_word(analyser: Tagger | Segmenter, word: str) -> Iterator[str]:
             yield from ["", *_describe_symbol(model, base, character)]
         return
     if isinstance(analyser.scorer, ContextScorer):
-        known = base.number([word])[0] != UNSEEN
-        yield from (
-            _describe_symbol(model, base, word) if known else [f"{word}: not seen in training"]
-        )
+        known = not analyser.prepare(*Text.of_words([[word]]))[1].guessed()[0]
+        if base.number([word])[0] != UNSEEN:
+            yield from _describe_symbol(model, base, word)
+        else:
+            yield f"{word}: {'known in another spelling' if known else 'not seen in training'}"
         candidates = analyser.scorer.candidates(Text.of_lines([word]).normalised().text)
         listed = ", ".join(f"{model.tags[tag]} {chance:.3f}" for tag, chance in candidates)
         yield f"{'candidates' if known else 'guessed from its form'}, with P(tag | word): {listed}"

@@ -120,7 +120,7 @@ def _table_cell(trellis: Trellis, column: int, tag: int) -> str:
 def _summary(trellis: Trellis) -> list[str]:
     path = "best path: " + " ".join(_printable(trellis.tags[tag]) for tag in trellis.path)
     if not trellis.exact:
-        return [f"{path} (score {trellis.path_score:.2f})"]
+        return [f"{path} (score {trellis.path_score:.2f}, with the end of the line)"]
     lines = [f"{path} (probability {probability(trellis.path_score, 9)})"]
     if trellis.algorithm != "viterbi":
         lines.append(f"likelihood: {probability(trellis.total, 9)}")

@@ -11,7 +11,7 @@ from hmmtag.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.hmm import baum_welch
 from hmmtag.hmm.baum_welch import Iteration, Parameters
-from hmmtag.model.base import FIRST_SYMBOL, UNSEEN
+from hmmtag.model.base import FIRST_SYMBOL, UNSEEN, Base
 from hmmtag.model.counts import Metadata, Model, Table
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.layout import place
@@ -22,7 +22,6 @@ from hmmtag.text.text import Text
 
 MAX_CELLS = 1 << 26  # states times symbols: the emission matrix is dense while it is learned
 _UNSEEN_MASS = 1e-4
-_LEAST_MOVE = 1e-30  # a possible move that EM drove to nothing is saved as this
 _NEGLIGIBLE = 1e-9  # of a symbol's likeliest emission
 
 Report = Callable[[int, int, float], None]  # restart, iteration, log-likelihood
@@ -39,18 +38,19 @@ def read_unlabelled(
     """Lines as a model sees them, or, with none, as symbols between spaces."""
     numbers: dict[str, int] = defaultdict(count(1).__next__)
     parts = [np.zeros(0, np.int32)]
+    base = _with_unseen_slot(base_of(model)) if model else None
     for block in blocks:
         text = Text(block.text)
-        if model is None:
+        if model is None or base is None:
             spans = text.chunks()
             positions, edges = place(text.line_offsets(spans))
             words = text.words(spans)
         else:
             with block.locating():
                 observed = observe(model, text, tokenized)
-                observed.require_possible()
+                observed._replace(stream=base.stream(observed.symbols)).require_possible()
             positions, edges = observed.positions, observed.edges
-            known, found = base_of(model).tables.symbols, observed.symbols[positions].tolist()
+            known, found = base.tables.symbols, observed.symbols[positions].tolist()
             words = [
                 word if number == UNSEEN else known[number - FIRST_SYMBOL]
                 for word, number in zip(text.words(observed.spans), found, strict=True)
@@ -63,6 +63,13 @@ def read_unlabelled(
     return Unlabelled(list(numbers), np.concatenate(parts))
 
 
+def _with_unseen_slot(base: Base) -> Base:
+    """A model that has none is given a small one, so that it too can learn new symbols."""
+    if base.tables.unseen.any():
+        return base
+    return Base(base.tables._replace(unseen=np.full(len(base.tables.start), _UNSEEN_MASS)))
+
+
 def refine(
     model: Tagger | Segmenter, data: Unlabelled, iterations: int, tolerance: float, report: Report
 ) -> Model:
@@ -70,13 +77,14 @@ def refine(
     base = base_of(model)
     _check_size(len(model.card.tags), data)
     numbers = base.number(data.symbols)
-    emission = base.emission(numbers)
+    emission = _with_unseen_slot(base).emission(numbers)
     emission[numbers == UNSEEN] /= max(np.count_nonzero(numbers == UNSEEN), 1)
+    emission /= np.maximum(emission.sum(axis=0), 1)  # only a slot that was just added can exceed 1
     start = Parameters(base.tables.start, base.tables.transition, emission.T, base.tables.may_end)
     fitted = _fit(start, data, iterations, tolerance, lambda step, value: report(1, step, value))
     old = model.counts().metadata
     source = f"Baum-Welch, from {old.source or 'a starting model'}"
-    return _model(fitted, start, data, model, Metadata(source, old.terms, old.meanings))
+    return _model(fitted, data, model, Metadata(source, old.terms, old.meanings))
 
 
 def discover(
@@ -92,12 +100,12 @@ def discover(
     _check_size(states, data)
     rng = np.random.default_rng(seed)
 
-    def attempt(restart: int) -> tuple[Iteration, Parameters]:
+    def attempt(restart: int) -> Iteration:
         start = baum_welch.random_parameters(states, len(data.symbols), rng)
-        return _fit(start, data, iterations, tolerance, lambda *step: report(restart, *step)), start
+        return _fit(start, data, iterations, tolerance, lambda *step: report(restart, *step))
 
-    best = max(map(attempt, range(1, restarts + 1)), key=lambda pair: pair[0].log_likelihood)
-    return _model(*best, data, None, Metadata("Baum-Welch, from a random start"))
+    best = max(map(attempt, range(1, restarts + 1)), key=lambda each: each.log_likelihood)
+    return _model(best, data, None, Metadata("Baum-Welch, from a random start"))
 
 
 def _check_size(states: int, data: Unlabelled) -> None:
@@ -120,15 +128,9 @@ def _fit(
 
 
 def _model(
-    fitted: Iteration,
-    start: Parameters,
-    data: Unlabelled,
-    like: Tagger | Segmenter | None,
-    metadata: Metadata,
+    fitted: Iteration, data: Unlabelled, like: Tagger | Segmenter | None, metadata: Metadata
 ) -> Model:
     first, transition, emission, _ = fitted.parameters
-    first = np.maximum(first, _LEAST_MOVE * (start.start > 0))
-    transition = np.maximum(transition, _LEAST_MOVE * (start.transition > 0))
     if first.all() and transition.all():  # then any line is still possible, and the file is smaller
         emission = emission * (emission >= _NEGLIGIBLE * emission.max(axis=0))
     # A state that emits many of the symbols seen just once is the likelier to emit a new one.

@@ -62,6 +62,25 @@ def test_a_model_that_never_forgets_its_start_is_still_exact():
     assert stubborn.posteriors(sequence)[:, 0] == pytest.approx(1)
 
 
+def test_a_state_that_falls_far_behind_can_still_win():
+    stubborn = HMM([0.5, 0.5], np.eye(2), [[0.9, 0.1, 0], [0.1, 0.8, 0.1]])
+    assert stubborn.score([0] * 400 + [2]) == pytest.approx(np.log(0.5) + 401 * np.log(0.1))
+
+
+@pytest.mark.parametrize("runs", [(330, 800), (3, 5), (2000, 1500)])
+def test_a_left_to_right_model_agrees_with_hmmlearn(runs):
+    ours = HMM([1, 0], [[0.9, 0.1], [0, 1]], [[0.9, 0.1], [0.1, 0.9]])
+    sequence = np.repeat([1, 0], runs)
+    theirs = CategoricalHMM(2, init_params="", n_iter=1, implementation="log")
+    theirs.startprob_, theirs.transmat_ = ours.start.copy(), ours.transition.copy()
+    theirs.emissionprob_ = ours.emission.copy()
+    assert ours.score(sequence) == pytest.approx(theirs.score(sequence[:, None]), rel=1e-10)
+    assert ours.posteriors(sequence) == pytest.approx(theirs.predict_proba(sequence[:, None]))
+    fitted, _ = ours.baum_welch([sequence], iterations=1)
+    assert fitted.transition[0] == pytest.approx(theirs.fit(sequence[:, None]).transmat_[0])
+    assert fitted.emission[0] == pytest.approx(theirs.emissionprob_[0])
+
+
 def test_likelihood_never_falls_and_zeros_stay_zero():
     _, sequences = BOXES.sample(50, 20, seed=1)
     start = HMM([1, 0], [[0.5, 0.5], [0, 1]], [[0.6, 0.4], [0.3, 0.7]])

@@ -31,3 +31,9 @@ def test_a_word_is_known_or_guessed():
     guess = run("inspect en-penn --word zorblatting")
     assert "guessed from its form, with P(tag | word): VBG 0." in guess
     assert "cut on its own: 北京\n" in run("inspect zh-seg --word 北京")
+
+
+def test_a_word_may_be_known_in_another_spelling():
+    assert run("inspect zh-pos --word 學習").startswith(
+        "學習: known in another spelling\ncandidates"
+    )

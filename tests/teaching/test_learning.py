@@ -46,6 +46,16 @@ def test_new_words_are_learned_and_newer_ones_can_still_be_tagged():
     )
 
 
+def test_a_model_with_no_unseen_slot_learns_new_words_too():
+    _, model = learn(write("lines.txt", "walk swim\nswim shop clean\n") + " -m weather")
+    assert max(row.get("swim", 0) for row in model["emission"]["probabilities"].values()) > 0.1
+
+
+def test_a_model_learned_from_chinese_still_segments():
+    learn(write("lines.txt", "我 爱 北京\n") + " -m zh-pos --iterations 1")
+    assert run("tag -m learned.yaml", "我爱北京") == "我/r 爱/v 北京/ns\n"
+
+
 def test_impossible_moves_stay_impossible():
     run(f"train {LABELLED} -o start.yaml")
     _, model = learn(
@@ -61,12 +71,6 @@ def test_impossible_moves_stay_impossible():
     [
         ("", "a", 2, "Error: give either -m MODEL to start from, or --states N"),
         ("--states 2", "\n", 1, "the input is empty"),
-        (
-            "-m weather",
-            "walk\nswim",
-            1,
-            '<stdin>:2: the model cannot produce this line: "swim" is not one of its symbols',
-        ),
     ],
 )
 def test_errors(options, stdin, status, message):
