@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from hmmtag.errors import HmmtagError
@@ -85,7 +86,7 @@ class Analyser:
     ) -> Self:
         """A copy that obeys these dictionary files and entries, in place of any it had.
 
-        An entry is a word, a (word, tag) pair or an `Entry`.
+        An entry is a word, a (word, tag) pair or an `Entry`. A mapping gives words their tags.
         """
         from hmmtag.loading import load_dictionary
 
@@ -120,7 +121,7 @@ def readings_of(analysis: Analysis) -> list[Reading]:
 
 
 def check_nbest(text: Text, count: int) -> None:
-    if not isinstance(count, int) or not 1 <= count <= MAX_NBEST:
+    if not isinstance(count, Integral) or not 1 <= count <= MAX_NBEST:
         raise ValueError(f"the number of analyses must be an integer from 1 to {MAX_NBEST}")
     too_long = text.line_ends - text.line_starts() > NBEST_LINE_LIMIT
     if too_long.any():

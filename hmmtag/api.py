@@ -3,7 +3,10 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, islice
+from numbers import Integral
+from typing import Any
 
+from hmmtag.errors import without_line
 from hmmtag.evaluation import (
     SegmentationReport,
     TaggingReport,
@@ -11,8 +14,10 @@ from hmmtag.evaluation import (
     evaluate_tagger,
 )
 from hmmtag.files import StrPath
+from hmmtag.formats import labels
 from hmmtag.formats.corpus import Corpus
 from hmmtag.formats.sentences import Sentences, of_pairs
+from hmmtag.formats.universal import column_number
 from hmmtag.loading import from_file
 from hmmtag.model import merging
 from hmmtag.model.catalog import ModelFile
@@ -25,7 +30,7 @@ from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.lines import ReadOptions
 from hmmtag.training import add_up, check_alpha
 
-# (word, tag) pairs; for a segmenter, bare words will do.
+# (word, tag) pairs; for a segmenter, bare words or (character, BMES label) pairs will do.
 GoldSentence = Sequence[tuple[str, str]] | Sequence[str]
 
 _BATCH = 20_000  # sentences
@@ -56,11 +61,11 @@ def merge(
     if not all(isinstance(model, Tagger | Segmenter) for model in models):
         raise TypeError("models must be Taggers or Segmenters; open a file with hmmtag.load")
     if len(weights) != len(models) or not all(
-        isinstance(each, int) and each > 0 for each in weights
+        isinstance(each, Integral) and each > 0 for each in weights
     ):
         raise ValueError("give one weight for each model, each a positive integer")
     return _opened(
-        merging.merge((m.name, m.counts(), w) for m, w in zip(models, weights, strict=True))
+        merging.merge((m.name, m.counts(), int(w)) for m, w in zip(models, weights, strict=True))
     )
 
 
@@ -79,13 +84,18 @@ def read_corpus(
     *paths: StrPath,
     shape: str | None = None,
     task: Task | None = None,
-    column: int | None = None,
+    column: int | str | None = None,
     encoding: str = "utf-8",
 ) -> Iterator[list[tuple[str, str]]]:
     """The sentences of files or folders, as (word, tag) pairs. A missing tag is empty."""
     if shape not in (None, *CORPUS_SHAPES) or task not in (None, *TASKS):
         raise ValueError(f"shape must be one of {CORPUS_SHAPES}, and task one of {TASKS}")
-    for section in Corpus(paths, ReadOptions(encoding), shape, task, column):
+    number = None if column is None else column_number(str(column))
+    return _pairs(Corpus(paths, ReadOptions(encoding), shape, task, number))
+
+
+def _pairs(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:
+    for section in corpus:
         run = section.read()
         pairs = list(zip(run.words, run.tags, strict=True))
         tokens = map(pairs.__getitem__, run.ids.tolist())
@@ -109,7 +119,20 @@ def _runs(sentences: Iterable[GoldSentence], task: Task) -> Iterator[Sentences]:
             run = of_pairs(pairs, accumulate(map(len, lists)), range(len(pairs)))
             for word, tag in zip(run.words, run.tags, strict=True):
                 _check_token(word, tag, task)
+            if task == "segment" and all(_is_labelled(each) for tokens in lists for each in tokens):
+                run = _words_of_labels(lists)
             yield run
+
+
+def _is_labelled(token: Any) -> bool:
+    return not isinstance(token, str) and labels.is_labelled(*token)
+
+
+def _words_of_labels(sentences: list[list[Any]]) -> Sentences:
+    pairs = [(character, label) for sentence in sentences for character, label in sentence]
+    characters = of_pairs(pairs, accumulate(map(len, sentences)), range(len(pairs)))
+    with without_line():
+        return labels.join_words(characters, labels.only_b_and_i(characters.tags))
 
 
 def _pair(token: object, task: Task) -> tuple[str, str]:

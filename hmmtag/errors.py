@@ -1,5 +1,8 @@
 """The one exception that hmmtag raises for bad data."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class HmmtagError(Exception):
     """Bad input, a bad model or a failed file operation, as one line for the user.
@@ -19,6 +22,15 @@ class HmmtagError(Exception):
             return self.message if self.line is None else f"line {self.line}: {self.message}"
         place = self.source if self.line is None else f"{self.source}:{self.line}"
         return f"{place}: {self.message}"
+
+
+@contextmanager
+def without_line() -> Iterator[None]:
+    """For work on one text, where a line's number would say nothing."""
+    try:
+        yield
+    except HmmtagError as error:
+        raise error if error.source else HmmtagError(error.message) from None
 
 
 def quoted(text: str, limit: int = 40) -> str:

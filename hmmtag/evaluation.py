@@ -65,7 +65,11 @@ def evaluate_tagger(tagger: Tagger, gold: Iterable[Sentences]) -> TaggingReport:
     for run in gold:
         if not len(run.ids):
             continue
-        analysis = tagger.analyse(*Text.of_words(_by_sentence(run.spelled_out(), run)))
+        try:
+            analysis = tagger.analyse(*Text.of_words(_by_sentence(run.spelled_out(), run)))
+        except HmmtagError as error:
+            _check_tags(tagger, Counter(run.tags))
+            raise _in_sentence(error, sentences) from None
         assert analysis.tags is not None
         width = len(analysis.tag_set)
         keys, counts = np.unique(run.ids * width + analysis.tags, return_counts=True)
@@ -119,7 +123,10 @@ def evaluate_segmenter(segmenter: Segmenter, gold: Iterable[Sentences]) -> Segme
         text = Text.of_lines(list(map("".join, _by_sentence(run.spelled_out(), run))))
         lengths = np.array(list(map(len, run.words)))[run.ids]
         starts = offsets_of(lengths)[:-1] + np.arange(len(run.lengths)).repeat(run.lengths)
-        found = segmenter.analyse(text).spans
+        try:
+            found = segmenter.analyse(text).spans
+        except HmmtagError as error:
+            raise _in_sentence(error, sentences) from None
         end_from = np.zeros(len(text), np.int64)
         end_from[found.starts] = found.ends
         matched = end_from[starts] == starts + lengths
@@ -136,6 +143,10 @@ def evaluate_segmenter(segmenter: Segmenter, gold: Iterable[Sentences]) -> Segme
     return SegmentationReport(
         sentences, words, predicted, unknown, *rates, _ratio(unknown_right, unknown)
     )
+
+
+def _in_sentence(error: HmmtagError, earlier: int) -> HmmtagError:
+    return HmmtagError(f"gold sentence {earlier + (error.line or 0) + 1}: {error.message}")
 
 
 def _check_tags(tagger: Tagger, in_gold: Counter[str]) -> None:

@@ -1,6 +1,7 @@
 """Writing a file so that it is either whole or untouched."""
 
 import os
+import re
 import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -9,6 +10,8 @@ from typing import BinaryIO
 from hmmtag.errors import HmmtagError
 
 StrPath = str | os.PathLike[str]
+
+_STANDARD = {"/dev/stdout": "/dev/fd/1", "/dev/stderr": "/dev/fd/2"}
 
 
 @contextmanager
@@ -27,12 +30,15 @@ def naming(path: StrPath, action: str) -> Iterator[None]:
 def replacing(path: StrPath, *, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only when the block ends without an error.
 
-    It keeps the permissions of the file that it replaces. A device or a pipe is written directly.
+    It keeps the permissions of the file that it replaces. A device, a pipe or an open stream such
+    as /dev/stdout is written directly.
     """
     with naming(path, "write"):
         existing = os.stat(path).st_mode if os.path.exists(path) else None
-        if existing is not None and not stat.S_ISREG(existing):
-            with open(path, "wb") as file:
+        name = os.fspath(path)
+        stream = re.fullmatch(r"/(?:dev|proc/self)/fd/(\d{1,6})", _STANDARD.get(name, name))
+        if stream or (existing is not None and not stat.S_ISREG(existing)):
+            with open(os.dup(int(stream[1])) if stream else path, "wb") as file:
                 yield file
             return
         target = os.path.realpath(path)

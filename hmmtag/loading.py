@@ -2,7 +2,7 @@
 
 import hashlib
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmmtag.errors import HmmtagError
@@ -91,6 +91,8 @@ def load_dictionary(
     blocks = [
         b for path in paths for b in read_blocks(os.fspath(path), reading, carriage_returns=True)
     ]
+    if isinstance(entries, Mapping):
+        entries = entries.items()
     extra = list(map(to_entry, entries))
     digest = hashlib.sha256(ascii(extra).encode())
     for block in blocks:

@@ -34,6 +34,28 @@ def test_training_in_memory_equals_the_command():
     )
 
 
+def test_labelled_characters_train_as_their_words_do():
+    labelled = [[("小", "B"), ("猫", "E"), ("睡", "S")]]
+    models = [hmmtag.train(each, task="segment") for each in (labelled, [["小猫", "睡"]])]
+    assert models[0].file.data == models[1].file.data
+
+
+def test_a_mapping_gives_entries_their_tags(english):
+    assert english.with_dictionary(entries={"zorp": "VB"}).tag("zorp")[0].tag == "VB"
+
+
+def test_an_error_has_a_line_only_among_many():
+    weather, fault = hmmtag.load("weather"), 'the model cannot produce this line: "swim"'
+    for call, start in (
+        (lambda: weather.tag("swim"), ""),
+        (lambda: weather.nbest("swim", 2), ""),
+        (lambda: list(weather.tag_many(["walk", "swim"])), "line 2: "),
+        (lambda: hmmtag.evaluate(weather, [[("swim", "Rainy")]]), "gold sentence 1: "),
+    ):
+        with pytest.raises(hmmtag.HmmtagError, match=f"^{start}{fault}"):
+            call()
+
+
 def test_a_dictionary_belongs_to_its_copy_and_pickles_with_it(chinese):
     held = chinese.with_dictionary(entries=["京天"])
     assert pickle.loads(pickle.dumps(held)).segment("北京天安门")[1] == "京天"
@@ -70,6 +92,8 @@ def test_segment_serves_scikit_learn(chinese):
         (lambda t, s: hmmtag.train([["a", "b"]]), TypeError, 'pass task="segment"'),
         (lambda t, s: hmmtag.train([[("a", None)]]), TypeError, "must be strings"),
         (lambda t, s: hmmtag.train([]), hmmtag.HmmtagError, "the corpus is empty"),
+        (lambda t, s: hmmtag.read_corpus(TAGGED, column=0), ValueError, "a number from 2 up"),
+        (lambda t, s: hmmtag.load(b"en-penn"), TypeError, "not bytes"),
         (lambda t, s: hmmtag.merge([t], [0]), ValueError, "each a positive integer"),
         (lambda t, s: hmmtag.load_tagger("zh-seg"), hmmtag.HmmtagError, "is a segmenter"),
     ],

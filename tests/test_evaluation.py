@@ -15,7 +15,7 @@ def test_a_tagger():
 
 
 def test_unknown_words_are_counted_apart():
-    (report,) = run_json("evaluate -f json", "The/DT zorp/FW is/VBZ blicking/VBG\n")
+    (report,) = run_json("evaluate -f json", "The/DT zorp/FW is/VBZ blicking/VBG ./.\n")
     assert [report[key] for key in ("model", "known_accuracy", "unknown_accuracy")] == [
         "en-penn",
         1,

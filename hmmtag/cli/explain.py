@@ -5,6 +5,7 @@ import shutil
 import click
 
 from hmmtag.cli import console, models, options
+from hmmtag.errors import without_line
 
 _PAGE_WIDTH = 100  # where the output is no terminal
 
@@ -53,6 +54,7 @@ def command(
     analyser = load(name, plain=plain) if model else models.tagger_for(line, name, plain)
     if dictionaries:
         analyser = analyser.with_dictionary(*dictionaries)
-    table = trellis(analyser, line, algorithm, tokenized)
+    with without_line():
+        table = trellis(analyser, line, algorithm, tokenized)
     width = shutil.get_terminal_size().columns if console.on_terminal(output) else _PAGE_WIDTH
     console.write_text(as_svg(table) if format_ == "svg" else as_table(table, width), output)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from hmmtag.formats.universal import NAMED_COLUMNS
+from hmmtag.formats.universal import column_number
 from hmmtag.options import BUNDLED_MODELS, CORPUS_SHAPES, MAX_NBEST, TASKS
 
 if TYPE_CHECKING:
@@ -52,11 +52,10 @@ def _encoding(_: click.Context, __: click.Parameter, name: str) -> str:
 
 
 def _column(_: click.Context, __: click.Parameter, name: str | None) -> int | None:
-    if name is None or name.lower() in NAMED_COLUMNS:
-        return NAMED_COLUMNS[name.lower()] if name else None
-    if not (name.isascii() and name.isdigit() and len(name) < 4 and int(name) > 1):
-        raise click.BadParameter("give upos, xpos, or a column's number from 2 up")
-    return int(name)
+    try:
+        return None if name is None else column_number(name)
+    except ValueError as error:
+        raise click.BadParameter(str(error)) from None
 
 
 def files(name: str = "[FILE]...", required: bool = False) -> Decorator:

@@ -64,8 +64,16 @@ def is_break(line: str) -> bool:
     return not line or line.startswith("-DOCSTART-") or bool(MARKUP.fullmatch(line))
 
 
-def is_comment(line: str) -> bool:
-    return line[0] in "%#" and bool(_COMMENT.match(line))
+def are_spaced(lines: list[str]) -> bool:
+    """Whether fields have spaces between them, so that `# NN` is a token and no comment."""
+    first = next((line for line in lines if not is_break(line) and line[0] not in "%#"), " ")
+    return " " in first and "\t" not in first
+
+
+def is_comment(line: str, spaced: bool) -> bool:
+    if line[0] not in "%#":
+        return False
+    return bool(_COMMENT.match(line)) or (not spaced and line[:2] == "# " and "\t" not in line)
 
 
 def fields_of(line: str) -> list[str]:
@@ -78,10 +86,12 @@ def fields_of(line: str) -> list[str]:
 def read_columns(text: str, column: int) -> Sentences:
     pairs: list[tuple[str, str]] = []
     ends, lines = [], []
-    for index, line in enumerate(map(str.strip, text.split("\n"))):
+    stripped = list(map(str.strip, text.split("\n")))
+    spaced = are_spaced(stripped)
+    for index, line in enumerate(stripped):
         if is_break(line):
             ends.append(len(pairs))
-        elif not is_comment(line):
+        elif not is_comment(line, spaced):
             fields = fields_of(line)
             tag = fields[column - 1] if len(fields) >= max(column, 2) else ""
             pairs.append((fields[0], tag))

@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
+from itertools import chain, islice
 from typing import NamedTuple
 
 from hmmtag.errors import HmmtagError, quoted
@@ -16,11 +16,12 @@ from hmmtag.text.lines import MAX_LINE_BYTES, Block, ReadOptions, read_blocks
 
 SECTION_BYTES = 1 << 20
 
+_SAMPLE_CHARACTERS = 1 << 15
 _COMPANION = re.compile(r"(readme|licen[cs]e|contents|copying)(\.\w+)?|cats\.txt|\..*", re.I)
 _SEPARATORS = {"slash": "/", "underscore": "_"}
 # Each finds the last place in some text where a sentence certainly ends.
 _LAST_BLANK_LINE = re.compile(r"(?s:.*)(?:\n[^\S\n]*|\tSENT(?:\t.*)?)\n")
-_LAST_FINAL_WORD = re.compile(r"(?s:.*)\n(?:[^\S\n]*|[.!?][/_].*)\n")
+_LAST_FINAL_WORD = re.compile(r"(?s:.*)\n(?:[^\S\n]*|[.!?。！？।][/_].*)\n")
 _LAST_PENN_STOP = re.compile(r"(?s:.*)(?:\n====+|/\.(?=\s+[\[\w]))[^\S\n]*\n")
 
 
@@ -71,13 +72,15 @@ class Section(NamedTuple):
             return
         word, tag = (each[sentences.ids[token]] for each in (sentences.words, sentences.tags))
         shape, column = self.layout.shape, self.layout.column
+        separator = _SEPARATORS.get(shape, "/")
         if tag:
             fault = f"the tag {quoted(tag)} has a space in it; put a tab between fields"
         elif shape in ("conllu", "columns"):
             place = f"column {column}" if column else "its last column"
             fault = f"{quoted(word)} has no tag in {place}; add one, or choose another --column"
+        elif word[0] == separator and word.strip(separator):
+            fault = f"{quoted(word)} has a tag but no word; add the word, or remove the token"
         else:
-            separator = _SEPARATORS.get(shape, "/")
             example = quoted(word.rstrip(separator) or word)[1:-1] + separator
             label = "S" if self.layout.labelled else "NN"
             fault = f"{quoted(word)} has no tag; write it as {example}{label}"
@@ -123,16 +126,16 @@ class Corpus:
         for path in self.files:
             blocks = read_blocks(path, reading, carriage_returns=True)
             first = next((block for block in blocks if shapes.sample_lines(block.text)), None)
-            if first:
-                yield first, blocks
+            if first:  # a last line with no line end comes as a block of its own
+                short = len(first.text) < _SAMPLE_CHARACTERS
+                yield _joined([first, *islice(blocks, short)]), blocks
 
     def _layout(self, block: Block, task: Task | None) -> Layout:
         with block.locating():
-            lines = shapes.sample_lines(block.text)
-            shape = self.shape or shapes.recognise(lines)
-            vertical = shape in _SEPARATORS and shapes.is_vertical(lines, _SEPARATORS[shape])
-            layout = Layout(shape, vertical=vertical)
             sample = _sample(block)
+            shape = self.shape or shapes.recognise(shapes.sample_lines(block.text))
+            vertical = shape in _SEPARATORS and shapes.is_vertical(sample.text, _SEPARATORS[shape])
+            layout = Layout(shape, vertical=vertical)
             for column in self._columns_to_try(shape):
                 layout = layout._replace(column=column)
                 tokens = Section(sample, layout).tokens()
@@ -160,7 +163,7 @@ class Corpus:
                 )
             return layout._replace(task="segment")
         pairs = list(zip(tokens.words, tokens.tags, strict=True))
-        joint = all(labels.is_joint(*pair) for pair in pairs)
+        joint = bool(pairs) and all(labels.is_joint(*pair) for pair in pairs)
         if joint and not self.asked:
             raise HmmtagError(
                 f"labels such as {quoted(tokens.tags[0])} give both the words and their tags; "
@@ -184,7 +187,7 @@ class Corpus:
 
 
 def _sample(block: Block) -> Block:
-    return block._replace(text=block.text[: block.text.find("\n", 1 << 15) + 1 or None])
+    return block._replace(text=block.text[: block.text.find("\n", _SAMPLE_CHARACTERS) + 1 or None])
 
 
 def _labelled_share(tokens: Sentences) -> float:

@@ -10,7 +10,7 @@ from hmmtag.formats.sentences import Sentences, numbered
 
 MARKUP = re.compile(r"</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=[^<>]*)?>\s*")  # a line such as <s>
 PENN_RULE = re.compile(r"\s*(={4,}\s*$|\*x\*)")
-FINAL_WORDS = frozenset(".!?")
+FINAL_WORDS = frozenset(".!?。！？।")
 
 # People's Daily: 19980101-01-001-001/m  [东湖/ns  中学/n]nt  为{wei4}/p
 _LINE_ID = re.compile(r"^[^\S\n]*\d{8}-\d\d-\d{3}-\d{3}/m(?!\S)", re.MULTILINE)

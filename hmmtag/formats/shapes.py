@@ -14,6 +14,15 @@ _CONLLU_LINE = re.compile(r"\d+(?:[-.]\d+)?\t(?:[^\t]*\t){6}")
 _PENN_CHUNK = re.compile(r"(?<!\S)\[ \S+/\S")
 _LABELS = re.compile(r"[BS][BMIES]*|[bs][bmies]*")
 _TAGGED = {"slash": re.compile(r".+/[^/]+"), "underscore": re.compile(r".+_[^_]+")}
+# Shapes that are not read, and would pass for others.
+_UNREAD = {
+    r"[^/|\s]+(?: ?[/|] ?[^/|\s]+)+ ?[/|] ?[^\0-\x7f]+": (
+        "the words have slashes or bars between them; put spaces there instead"
+    ),
+    r"(?:[^\s/|\\]+[|\\][!-.0-^`-{]+(?: +|$)){2,}": (
+        "the tags follow a bar or a backslash; write each word as word/TAG"
+    ),
+}
 _SAMPLE_CHARACTERS = 1 << 16
 _SAMPLE_TOKENS = 2000
 
@@ -34,14 +43,18 @@ def recognise(lines: list[str]) -> str:
         tokens = [token for line in lines for token in line.split() if token not in ("[", "]")]
         if _share(tokens, _TAGGED["slash"].fullmatch) >= 0.5:
             return "penn"
-    lines = [line for line in lines if not columns.is_comment(line)] or lines
+    spaced = columns.are_spaced(lines)
+    lines = [line for line in lines if not columns.is_comment(line, spaced)] or lines
+    for pattern, fault in _UNREAD.items():
+        if _share(lines[:50], re.compile(pattern).fullmatch) > 0.5:
+            raise HmmtagError(f"{fault}, or name the shape with --input-format")
     rows = [columns.fields_of(line) for line in lines]
     tabbed = _share(lines, lambda line: "\t" in line) >= 0.5
     if joined := _joined_shape(lines, rows if tabbed else None):
         return joined
     if _share(lines, _is_label_line) > 0.5 or (
         _share(rows, lambda row: len(row) == 2 and _LABELS.fullmatch(row[1])) == 1
-        and _share(rows, lambda row: len(row[0]) > 1 and len(row[1]) > 1) > 0.5
+        and _share(rows, lambda row: len(row[0]) > 1 and len(row[1]) > 1) >= 0.5
     ):
         return "labels"
     if _are_columns(rows, tabbed):
@@ -49,12 +62,16 @@ def recognise(lines: list[str]) -> str:
     return "words"
 
 
-def is_vertical(lines: list[str], separator: str) -> bool:
-    """Whether joined tokens stand one on each line, as in Mac-Morpho."""
+def is_vertical(text: str, separator: str) -> bool:
+    """Whether joined tokens stand one on each line, as in Mac-Morpho, and make up sentences."""
+    lines = sample_lines(text)
+    has_breaks = any(columns.is_break(line.strip()) for line in text.strip().split("\n"))
     return (
         len(lines) > 3
         and all(len(line.split(maxsplit=1)) == 1 for line in lines)
-        and any(line.rpartition(separator)[0] in inline.FINAL_WORDS for line in lines)
+        and (
+            has_breaks or any(line.rpartition(separator)[0] in inline.FINAL_WORDS for line in lines)
+        )
     )
 
 

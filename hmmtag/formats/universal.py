@@ -4,10 +4,19 @@ from collections.abc import Collection
 
 # Columns are counted from 1, as users count them.
 FORM, UPOS, XPOS, MISC = 2, 4, 5, 10
-NAMED_COLUMNS = {"upos": UPOS, "xpos": XPOS}
+_NAMED_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 
 _TAGS = {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
 _TAGS |= {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
+
+
+def column_number(name: str) -> int:
+    """The column of tags that a user names."""
+    if name.lower() in _NAMED_COLUMNS:
+        return _NAMED_COLUMNS[name.lower()]
+    if not (name.isascii() and name.isdigit() and len(name) < 4 and int(name) > 1):
+        raise ValueError("the column must be upos, xpos, or a number from 2 up")
+    return int(name)
 
 
 def are_universal(tags: Collection[str]) -> bool:

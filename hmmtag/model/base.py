@@ -13,6 +13,7 @@ from hmmtag.hmm.forward_backward import step_likelihoods
 from hmmtag.hmm.lattice import Stream
 from hmmtag.model.counts import Model, Table
 from hmmtag.text import bmes
+from hmmtag.text.characters import HAN, has
 from hmmtag.text.text import Spans, Text
 
 UNSEEN = 1  # in a stream, 0 is an edge, 1 is any unseen symbol, and the model's symbols follow
@@ -49,14 +50,12 @@ def smooth(model: Model) -> BaseTables:
         unseen = floor if model.unseen is None else model.unseen
         totals = np.ones(tags)
     order = sorting_order(columns)
+    may_start = bmes.OPENS_WORD if segmenter else np.ones(tags)
+    may_follow = bmes.MAY_FOLLOW if segmenter else np.ones((tags, tags))
     return BaseTables(
         model.symbols,
-        moves_of(model.start, model.alpha, (bmes.OPENS_WORD if segmenter else np.ones(tags))[None])[
-            0
-        ],
-        moves_of(
-            model.transition, model.alpha, bmes.MAY_FOLLOW if segmenter else np.ones((tags, tags))
-        ),
+        moves_of(model.start, model.alpha, may_start[None])[0],
+        moves_of(model.transition, model.alpha, may_follow),
         bmes.CLOSES_WORD.astype(float) if segmenter else np.ones(tags),
         floor,
         unseen,
@@ -101,9 +100,8 @@ class Base:
         matrix = np.where((symbols == UNSEEN)[:, None], tables.unseen, tables.floor)
         sizes = tables.offsets[symbols + 1] - tables.offsets[symbols]
         cells = ranges(tables.offsets[symbols], sizes)
-        matrix[np.arange(len(symbols)).repeat(sizes), tables.cell_tags[cells]] += tables.extra[
-            cells
-        ]
+        owners = np.arange(len(symbols)).repeat(sizes)
+        matrix[owners, tables.cell_tags[cells]] += tables.extra[cells]
         return matrix
 
     def emitted_by(self, tag: int) -> Floats:
@@ -111,9 +109,8 @@ class Base:
         tables = self.tables
         row = np.full(len(tables.symbols), tables.floor[tag])
         cells = (tables.cell_tags == tag).nonzero()[0]
-        row[tables.offsets.searchsorted(cells, side="right") - 1 - FIRST_SYMBOL] += tables.extra[
-            cells
-        ]
+        owners = tables.offsets.searchsorted(cells, side="right") - 1
+        row[owners - FIRST_SYMBOL] += tables.extra[cells]
         return row
 
     def stream(
@@ -154,8 +151,12 @@ def require_possible(
     if impossible.any():
         index = positions.searchsorted(impossible.argmax(), side="right") - 1
         start, end = int(spans.starts[index]), int(spans.ends[index])
-        unseen = symbols[positions[index]] == UNSEEN
-        fault = "is not one of its symbols" if unseen else "has no possible tag at this point"
+        fault = "has no possible tag at this point"
+        if symbols[positions[index]] == UNSEEN:
+            run_together = end - start > 1 and has(text.kinds[start:end], HAN).all()
+            fault = "is not one of its symbols" + "; put spaces between symbols" * bool(
+                run_together
+            )
         raise HmmtagError(
             f"the model cannot produce this line: {quoted(text.string[start:end])} {fault}",
             line=text.line_of(start),

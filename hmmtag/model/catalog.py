@@ -38,6 +38,8 @@ def open_model(name: StrPath) -> ModelFile:
     if name in BUNDLED_MODELS:
         return ModelFile.of(str(name), read_whole(bundled_path(str(name))))
     path = os.fspath(name)
+    if not isinstance(path, str):
+        raise TypeError("a model must be a name or a path, not bytes")
     if not os.path.exists(path):
         raise HmmtagError(
             f"there is no model {quoted(path, 200)}; give a file's path, "

@@ -42,8 +42,9 @@ class Node(NamedTuple):
 
     def number(self, what: str) -> float:
         try:
-            value = float(self.text(what))
-        except ValueError:
+            numerator, slash, denominator = self.text(what).partition("/")
+            value = float(numerator) / float(denominator if slash else 1)
+        except (ValueError, ZeroDivisionError):
             value = math.nan
         if not math.isfinite(value):
             raise self.fault(f"{what} must be a number, not {quoted(self.text(what))}")

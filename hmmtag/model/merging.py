@@ -1,7 +1,7 @@
 """Adding up counts: the sections of one corpus, or whole models."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from itertools import count
 
 import numpy as np
@@ -9,6 +9,7 @@ import numpy as np
 from hmmtag.arrays import Ints, sum_by_key
 from hmmtag.errors import HmmtagError
 from hmmtag.formats.sentences import numbered
+from hmmtag.formats.universal import are_universal
 from hmmtag.model.counts import (
     EDGE,
     MAX_COUNT,
@@ -163,6 +164,11 @@ def _kind(model: Model) -> list[str]:
     ]
 
 
+def _family(tags: Collection[str]) -> tuple[bool, bool]:
+    """What a handful of tags can show of their set: whether it is universal, and its case."""
+    return are_universal(tags), "".join(tags).isupper()
+
+
 def _check_tag_sets(parts: list[tuple[str, dict[str, float]]]) -> None:
     """Grow one tag set from the first model, by each that mostly uses it. Refuse any left over."""
     known, waiting = set(parts[0][1]), parts[1:]
@@ -172,6 +178,7 @@ def _check_tag_sets(parts: list[tuple[str, dict[str, float]]]) -> None:
             shared, size = sum(tags[tag] for tag in known & tags.keys()), sum(tags.values())
             if size < _ENOUGH_TO_COMPARE:
                 fits = any(tag[0].isalpha() for tag in known & tags.keys()) or shared == size
+                fits |= _family(tags) == _family(known)
             else:
                 fits = shared >= size / 2
             if fits:

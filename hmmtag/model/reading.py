@@ -82,6 +82,8 @@ def _in_block(node: Node) -> Iterator[None]:
 
 def _model(root: Node) -> Model:
     if not isinstance(root.value, dict) or "format" not in root.value:
+        if isinstance(root.value, dict) and "transition" in root.value:
+            raise root.fault(f"the model has no `format`; begin it with `format: {FORMAT}`")
         raise root.fault("this is not a model: it has no `format`; make one with `hmmtag train`")
     version = root.value["format"]
     if version.number("format") > FORMAT:
@@ -166,12 +168,21 @@ def _cells(name: str, table: Node) -> _Cells:
             return _Cells(names[0], names[-1], _numbers(written, what), counted, node)
     by_row = {"": node} if name == "start" else node.mapping(name)
     cells = [
-        (row, column, cell.number(what))
+        (row, column, _cell(column, cell, what))
         for row, each in by_row.items()
         for column, cell in (each.mapping(f"a row of {name}") if each.value else {}).items()
     ]
     values = np.array([value for _, _, value in cells])
     return _Cells([cell[0] for cell in cells], [cell[1] for cell in cells], values, counted, node)
+
+
+def _cell(name: str, cell: Node, what: str) -> float:
+    if cell.value == "":  # what YAML makes of `{Rainy:0.6}` and of `{Rainy: 0,6}`
+        raise cell.fault(
+            f"{quoted(name)} has no value; write `name: 0.5`, with a space after the colon "
+            "and a point in the number"
+        )
+    return cell.number(what)
 
 
 def _numbers(written: list[str], what: str) -> Floats:
@@ -247,6 +258,8 @@ def _check_sums(model: Model, written: list[_Cells]) -> None:
         if not table.counted and wrong.any():
             tag, node = model.tags[wrong.argmax()], cells.node
             row = name if name == "start" else f"the {name} row of {quoted(tag)}"
+            if name != "start" and tag not in cells.rows:
+                raise node.fault(f"{row} is missing; add it, or check how that state is spelled")
             node = node.value.get(tag, node) if isinstance(node.value, dict) else node
             raise node.fault(
                 f"{row} sums to {sums[wrong.argmax()]:.6g}; probabilities must sum to 1"

@@ -54,8 +54,8 @@ class Constraints:
         order = starts.argsort(kind="stable")
         return Spans(starts[order], ends[order])
 
-    def enforce(self, cuts: Bools, gaps: Gaps, symbols: Ints, scores: Scores) -> None:
-        """Change `cuts` where they break the dictionary, and narrow `gaps` to match."""
+    def enforce(self, cuts: Bools, gaps: Gaps, symbols: Ints, scores: Scores) -> bool:
+        """Change `cuts` where they break the dictionary, narrow `gaps` to match, and say if so."""
         found = self._found
         whole = cuts.take(found.starts - 1) & cuts.take(found.ends - 1)
         whole &= _count_in(cuts, found) == 1
@@ -73,8 +73,8 @@ class Constraints:
             added = choose_greedily(missed, merits)
             isolate(cuts, added)
             gaps.isolate(added)
-        while self._dictionary.bans and self._cut_banned(cuts, gaps, symbols, scores):
-            pass
+        banned = self._dictionary.bans and self._cut_banned(cuts, gaps, symbols, scores)
+        return banned or len(missed.starts) > 0
 
     def _cut_banned(self, cuts: Bools, gaps: Gaps, symbols: Ints, scores: Scores) -> bool:
         """Cut each word of frequency 0 where it costs least, and say whether there was one."""
@@ -87,7 +87,7 @@ class Constraints:
         order = np.lexsort((-_gains(heads, cuts, symbols, scores), heads.starts))
         places = heads.ends[order[run_starts(heads.starts[order])]] - 1
         cuts[places] = True
-        gaps.set(places, cut=True)
+        gaps.set(np.concatenate([places, heads.starts - 1, words.ends - 1]), cut=True)
         return True
 
 

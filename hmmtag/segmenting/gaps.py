@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, covered
+from hmmtag.arrays import Bools, Ints
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
     among,
@@ -14,11 +14,12 @@ from hmmtag.text.boundaries import (
     inside,
     inside_clusters,
     number_separators,
+    pictures,
+    signed_names,
 )
 from hmmtag.text.characters import (
     CASED,
     DIGIT,
-    LETTER,
     LINK,
     MARK,
     PICTURE,
@@ -59,14 +60,17 @@ def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
     kinds = text.kinds
     cut, joined = gaps = minimal_gaps(text)
     alone = has(kinds, SIGN) & unseen
-    if text.present & PICTURE:
-        alone |= has(kinds, PICTURE)
+    if text.present & (PICTURE | MARK):
+        alone |= pictures(text)
 
     places = has(kinds, LINK).nonzero()[0]
     codes = plain_codes(text.codes.take(places))
     left, right = kinds.take(places - 1), kinds.take(places + 1)
     alone[places[among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)]] = True
+    alone[places[(codes == ord("-")) & has(left & right, DIGIT)]] = True  # a range, not a minus
     cut |= either_side(alone)
+    repeated = codes == plain_codes(text.codes.take(places + 1))
+    joined[places[among(codes, ".-") & repeated]] = True
     if text.present & MARK:
         cut[ends_of_clusters(text, alone)] = True
 
@@ -77,35 +81,10 @@ def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
         inner = np.concatenate([places[linking], number_separators(text)])
         joined[inner] = joined[inner - 1] = True
         joined[places[(codes == ord("%")) & has(left, DIGIT)] - 1] = True
+    if text.present & solid & CASED and len(places):
+        names = signed_names(text, ".")  # in unspaced text, it is unclear where a #topic ends
+        joined[inside(names)] = cut[np.concatenate(names) - 1] = True
     cut &= ~joined
     if len((addresses := find_addresses(text)).starts):
         gaps.isolate(addresses)
     return gaps
-
-
-def keep_cut_lines(gaps: Gaps, text: Text, word_length: float) -> None:
-    """Allow no new cut in a line that is already words between spaces.
-
-    Such a line has a space between words of an unspaced script, no punctuation stuck to them, and
-    words that are not too long on average.
-    """
-    spaces = has(text.kinds, SPACE)
-    if np.count_nonzero(spaces) == len(text.line_ends):
-        return
-    script = has(text.kinds, LETTER | MARK) & ~has(text.kinds, CASED)
-    stops = among(plain_codes(text.codes), ',!?;:()"') | np.isin(text.codes, [0x3001, 0x3002])
-    stuck = script & np.roll(stops, -1) | stops & np.roll(script, -1)
-
-    def by_line(marks: Bools) -> Ints:
-        return np.add.reduceat(marks, text.line_starts(), dtype=np.int64)
-
-    chunks = text.chunks()
-    opens, closes = (script | stops).take(chunks.starts), (script | stops).take(chunks.ends - 1)
-    lines = text.line_ends.searchsorted(chunks.starts)
-    parted = closes[:-1] & opens[1:] & (lines[:-1] == lines[1:])
-    script_words = by_line(script & ~np.roll(script, 1))
-    already = np.bincount(lines[1:], parted, len(text.line_ends)) > 0
-    already &= (by_line(stuck) == 0) & (by_line(script) <= 2 * word_length * script_words)
-    free = covered(len(text), text.line_starts()[already], text.line_ends[already])
-    free &= ~either_side(spaces)
-    gaps.set(free.nonzero()[0], cut=False)

@@ -1,6 +1,7 @@
 """`Segmenter`: cuts text into words."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,11 +16,13 @@ from hmmtag.analyser import (
     tokens_of,
 )
 from hmmtag.arrays import Bools, Floats, Ints
+from hmmtag.errors import without_line
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.viterbi import best_path, path_scores
 from hmmtag.model.cache import Compiled
 from hmmtag.model.catalog import ModelFile
-from hmmtag.segmenting.gaps import Gaps, keep_cut_lines
+from hmmtag.segmenting.gaps import Gaps
+from hmmtag.segmenting.precut import restore_cut_lines
 from hmmtag.segmenting.tables import ContextScorer, SegmenterTables
 from hmmtag.text.analysis import Analysis, interleave
 from hmmtag.text.text import Excerpt, Spans, Text
@@ -51,7 +54,8 @@ class Segmenter(Analyser):
 
     def segment(self, text: str, *, search: bool = False) -> list[str]:
         """The words of a text. With `search`, also the shorter known words inside long ones."""
-        return next(self.segment_many([text], search=search))
+        with without_line():
+            return next(self.segment_many([text], search=search))
 
     def segment_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[str]]:
         """`segment` for each text, lazily, and far faster than one by one."""
@@ -60,11 +64,12 @@ class Segmenter(Analyser):
             analysis = self.analyse(Text.of_lines(batch), search=search)
             return analysis.by_row(analysis.text.words(analysis.spans))
 
-        return in_batches(_checked(texts), words, len)
+        return in_batches(_each_checked(texts), words, len)
 
     def tokenize(self, text: str, *, search: bool = False, confidence: bool = False) -> list[Token]:
         """The words of a text with their offsets, and their posteriors if `confidence` is set."""
-        return next(self.tokenize_many([text], search=search, confidence=confidence))
+        with without_line():
+            return next(self.tokenize_many([text], search=search, confidence=confidence))
 
     def tokenize_many(
         self, texts: Iterable[str], *, search: bool = False, confidence: bool = False
@@ -78,11 +83,12 @@ class Segmenter(Analyser):
                 self.analyse(Text.of_lines(batch), confidence=confidence, search=search)
             )
 
-        return in_batches(_checked(texts), tokens, len)
+        return in_batches(_each_checked(texts), tokens, len)
 
     def nbest(self, text: str, count: int) -> list[Reading]:
         """The `count` best ways to cut a text, best first."""
-        return readings_of(self.analyse(Text.of_lines(list(_checked([text]))), nbest=count))
+        with without_line():
+            return readings_of(self.analyse(Text.of_lines([_checked(text)]), nbest=count))
 
     def analyse(
         self,
@@ -91,9 +97,8 @@ class Segmenter(Analyser):
         confidence: bool = False,
         nbest: int | None = None,
         search: bool = False,
-        trust_spaces: bool = False,
     ) -> Analysis:
-        """Cut many lines. With `trust_spaces`, one that is already cut into words is left alone."""
+        """Cut many lines."""
         if nbest is not None:
             check_nbest(original, nbest)
         excerpt = self.normalised(original)
@@ -101,8 +106,6 @@ class Segmenter(Analyser):
         symbols = scorer.symbols(text)
         gaps = scorer.gaps(text, symbols)
         unbreakable = gaps.joined.copy() if search else gaps.joined
-        if trust_spaces:
-            keep_cut_lines(gaps, text, self._word_length)
         stream, cuts = self.decode(text, symbols, gaps)
 
         def analysis_of(cuts: Bools) -> Analysis:
@@ -124,17 +127,33 @@ class Segmenter(Analyser):
         ]
         return interleave(ranks).within(original, excerpt)
 
+    def words_to_tag(self, text: Text) -> Spans:
+        """The words of some normalised lines. A line that is already cut is left as it is."""
+        symbols = self.scorer.symbols(text)
+        _, cuts = self.decode(text, symbols, self.scorer.gaps(text, symbols))
+        restore_cut_lines(cuts, text, self._word_length, partial(self._scores, symbols))
+        return text.between_cuts(cuts)
+
     def normalised(self, text: Text) -> Excerpt:
         """The text as the model reads it. A plain model takes it as it is."""
         return text.normalised() if self.card.context else Excerpt(text, None)
 
     def decode(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
         """The best cuts, and the stream on which they are best."""
-        if self.dictionary:
-            from hmmtag.segmenting.dictionary import Constraints
+        if not self.dictionary:
+            return self._best(text, symbols, gaps)
+        from hmmtag.segmenting.dictionary import Constraints
 
-            constraints = Constraints(self.dictionary, text, gaps)
-            symbols[constraints.inner_spaces] = self.scorer.unseen
+        constraints = Constraints(self.dictionary, text, gaps)
+        symbols[constraints.inner_spaces] = self.scorer.unseen
+        while True:
+            _, cuts = self._best(text, symbols, gaps)
+            changed = constraints.enforce(cuts, gaps, symbols, self._scores)
+            # The pieces of a banned word may be banned too, or tip the words beside them.
+            if not (changed and self.dictionary.bans):
+                return self.scorer.stream(symbols, gaps), cuts
+
+    def _best(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
         stream = self.scorer.stream(symbols, gaps)
         path = best_path(stream)
         if not self.card.context and np.count_nonzero(path) < np.count_nonzero(symbols):
@@ -142,11 +161,7 @@ class Segmenter(Analyser):
 
             places = symbols.nonzero()[0]
             require_possible(stream, symbols, text, Spans(places, places + 1), places)
-        cuts = self.scorer.cuts(path)
-        if self.dictionary:
-            constraints.enforce(cuts, gaps, symbols, self._scores)
-            stream = self.scorer.stream(symbols, gaps)
-        return stream, cuts
+        return stream, self.scorer.cuts(path)
 
     def _scores(self, symbols: Ints, alternatives: list[Bools]) -> list[Floats]:
         free = np.zeros(len(symbols), bool)
@@ -167,10 +182,13 @@ class Segmenter(Analyser):
         return self._known_words.add_parts(analysis, self.dictionary, unbreakable)
 
 
-def _checked(texts: Iterable[str]) -> Iterator[str]:
+def _each_checked(texts: Iterable[str]) -> Iterator[str]:
     if isinstance(texts, str):
         raise TypeError("expected an iterable of strings, not one string")
-    for text in texts:
-        if not isinstance(text, str):
-            raise TypeError(f"a text must be a string, not {type(text).__name__}")
-        yield text
+    return map(_checked, texts)
+
+
+def _checked(text: str) -> str:
+    if not isinstance(text, str):
+        raise TypeError(f"a text must be a string, not {type(text).__name__}")
+    return text

@@ -11,13 +11,19 @@ from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import plain_codes
 from hmmtag.text.spelling import keys_of, lower_codes
 from hmmtag.text.text import string_of, word_list
-from hmmtag.text.tokenising import CLITIC, SPLIT, WHOLE, Conventions
+from hmmtag.text.tokenising import BEFORE_NUMBER, CLITIC, SPLIT, WHOLE, Conventions
 
 # English written without an apostrophe or a space. Each is split only if the corpus splits it.
 _RUN_TOGETHER = (
     "can+not gon+na wan+na got+ta out+ta i+m i+ve that+s what+s there+s you+re they+re ca+nt wo+nt "
     "do+nt does+nt did+nt is+nt are+nt was+nt were+nt have+nt has+nt could+nt would+nt should+nt"
 )
+# What a corpus that keeps `Mr.` whole would keep whole too, had it met them.
+_ABBREVIATIONS = (
+    "prof. capt. lt. col. sgt. gov. sen. rev. messrs. mt. jr. sr. dept. approx. cf. vs. corp. ltd. "
+    "ph.d. :-( :-) ;-) :( :) ;) '20s '30s '40s '50s '60s '70s '80s '90s"
+)
+_BEFORE_NUMBERS = "no. nos. fig. p. pp. vol. jan. feb. mar. apr. aug. sep. sept. oct. nov. dec."
 _CLITIC = re.compile(r"'[^\W\d]{1,2}|n't|[^\W\d]{1,2}'")
 _RARE = 20  # a spelling this much rarer than its parts is a slip of the corpus
 
@@ -37,6 +43,9 @@ def learn_conventions(model: Model) -> Conventions:
     for word in signed:
         if word not in verdicts and (typed_in or _stays_whole(word, counts, clitics)):
             verdicts[word] = WHOLE
+    if verdicts.get("mr.") == WHOLE:
+        verdicts |= dict.fromkeys(_ABBREVIATIONS.split(), WHOLE)
+        verdicts = dict.fromkeys(_BEFORE_NUMBERS.split(), BEFORE_NUMBER) | verdicts
     for head, tail in (form.split("+") for form in _RUN_TOGETHER.split()):
         splits = "n't" in clitics and head in counts and tail in counts
         if splits and counts[head + tail] * 3 < min(counts[head], counts[tail]):

@@ -16,6 +16,7 @@ from hmmtag.analyser import (
     tokens_of,
 )
 from hmmtag.arrays import Ints
+from hmmtag.errors import without_line
 from hmmtag.formats.universal import are_universal
 from hmmtag.hmm.viterbi import best_path
 from hmmtag.model.cache import Compiled
@@ -67,7 +68,10 @@ class Tagger(Analyser):
 
     def tag(self, sentence: Sentence, *, confidence: bool = False) -> list[Token]:
         """Tag raw text, or a list of words, whose offsets are then as if joined by spaces."""
-        return self._tag_batch([sentence], confidence)[0]
+        with without_line():
+            return tokens_of(self.analyse(*_as_text([_checked(sentence)]), confidence=confidence))[
+                0
+            ]
 
     def tag_many(
         self, sentences: Iterable[Sentence], *, confidence: bool = False
@@ -81,11 +85,12 @@ class Tagger(Analyser):
 
     def nbest(self, sentence: Sentence, count: int) -> list[Reading]:
         """The `count` best ways to tag a sentence, best first."""
-        return readings_of(self.analyse(*_as_text([_checked(sentence)]), nbest=count))
+        with without_line():
+            return readings_of(self.analyse(*_as_text([_checked(sentence)]), nbest=count))
 
     def _tag_batch(self, sentences: list[Sentence], confidence: bool) -> list[list[Token]]:
         rows: list[list[Token]] = []
-        for _, alike in groupby(map(_checked, sentences), key=type):
+        for _, alike in groupby(sentences, key=type):
             rows += tokens_of(self.analyse(*_as_text(list(alike)), confidence=confidence))
         return rows
 
@@ -168,7 +173,7 @@ class Tagger(Analyser):
         if self._segmenter is None:
             return tokenise(text, self._conventions, self.dictionary)
         segmenter = self._segmenter.obeying(self.dictionary) if self.dictionary else self._segmenter
-        return segmenter.analyse(text, trust_spaces=True).spans
+        return segmenter.words_to_tag(text)
 
     def _fixed_tags(
         self, text: Text, words: Spans, given: Sequence[str | None] | None
@@ -195,12 +200,12 @@ def _checked(sentence: Sentence) -> Sentence:
         raise TypeError(
             f"a sentence must be a string or a list of words, not {type(sentence).__name__}"
         )
-    words = list(sentence)
     try:
-        if not all(map(str.strip, words)):
-            raise ValueError("a word must not be empty or only whitespace")
+        words = list(map(str.strip, sentence))
     except TypeError:
         raise TypeError("every word of a sentence must be a string") from None
+    if not all(words):
+        raise ValueError("a word must not be empty or only whitespace")
     return words
 
 

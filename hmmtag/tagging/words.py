@@ -41,7 +41,7 @@ def _case(first: int, anywhere: int) -> int:
     if first & DIGIT:
         return NUMERIC
     if not anywhere & LETTER:
-        return SYMBOLIC
+        return NUMERIC if anywhere & DIGIT else SYMBOLIC
     if first & UPPER:
         return CAPITALISED if anywhere & LOWER else CAPITALS
     return SMALL

@@ -6,6 +6,7 @@ from functools import cache
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges, run_starts
+from hmmtag.text.boundaries import whole_clusters
 from hmmtag.text.characters import ADDRESS, CASED, LINK, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 
@@ -62,7 +63,7 @@ def _search(text: Text) -> Spans:
         (match.start(), match.start() + len(match[0].rstrip(".,;:!?'*")))
         for match in _pattern().finditer(string_of(codes))
     ]
-    return Spans(*origins.take(np.array(found).T)) if found else NO_SPANS
+    return whole_clusters(text, Spans(*origins.take(np.array(found).T))) if found else NO_SPANS
 
 
 def address_words(text: Text, words: Spans) -> tuple[Ints, Bools]:

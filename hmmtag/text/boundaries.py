@@ -9,20 +9,24 @@ import numpy as np
 
 from hmmtag.arrays import Bools, Ints, ranges
 from hmmtag.text.characters import (
+    CASED,
     DIGIT,
     LETTER,
+    LINK,
     MARK,
     PICTURE,
     PREFIX,
     SIGN,
     SPACE,
+    UPPER,
     VIRAMA,
     has,
     plain_codes,
 )
-from hmmtag.text.text import Spans, Text, runs
+from hmmtag.text.text import NO_SPANS, Spans, Text, runs
 
 _ZERO_WIDTH_JOINER = 0x200D
+_AS_EMOJI, _KEYCAP = 0xFE0F, 0x20E3
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
 
 
@@ -72,6 +76,27 @@ def inside_clusters(text: Text) -> Bools:
     return joined
 
 
+def whole_clusters(text: Text, spans: Spans) -> Spans:
+    """These spans, widened where they start or end within a cluster."""
+    if not text.present & (MARK | PREFIX):
+        return spans
+    joined = inside_clusters(text)
+    if not (joined.take(spans.starts - 1) | joined.take(spans.ends - 1)).any():
+        return spans
+    bounds = np.append(0, (~joined).nonzero()[0] + 1)
+    starts = bounds.take(bounds.searchsorted(spans.starts, side="right") - 1)
+    return Spans(starts, bounds.take(bounds.searchsorted(spans.ends)))
+
+
+def pictures(text: Text) -> Bools:
+    """The emoji, with the digits and signs that a mark turns into one."""
+    found = has(text.kinds, PICTURE)
+    if text.present & MARK:
+        marked = (text.codes[1:] == _AS_EMOJI) | (text.codes[1:] == _KEYCAP)
+        found[:-1] |= marked & has(text.kinds[:-1], DIGIT | SIGN)
+    return found
+
+
 def ends_of_clusters(text: Text, bases: Bools) -> Ints:
     """The gaps after the marks that follow these characters, such as an emoji's skin tone."""
     starts, ends = runs(has(text.kinds, MARK))
@@ -92,7 +117,7 @@ def _ascii_table(signs: str) -> Bools:
 
 
 def number_separators(text: Text) -> Ints:
-    """The positions of the signs within numbers such as 7.5, 1,200, 12:30 and 3/4."""
+    """The positions of the signs within numbers: 7.5, 1,200, 12:30, 3/4 and 2024-01-15."""
     kinds = text.kinds
     digits = has(kinds, DIGIT)
     places = (digits[:-2] & digits[2:] & has(kinds[1:-1], SIGN)).nonzero()[0] + 1
@@ -105,4 +130,48 @@ def number_separators(text: Text) -> Ints:
     # Chinese prose sets a full-width comma between narrow numbers: 1998，200 came.
     same_width = (written == signs) == (text.codes.take(places + 1) < 128)
     comma = (signs == ord(",")) & np.where(written == signs, True, thousands & same_width)
-    return places.compress(among(signs, ".:/") | comma)
+    inner = among(signs, ".:/") | comma
+    if np.count_nonzero(hyphens := signs == ord("-")):
+        inner[hyphens] = _in_codes(text, digits, places.compress(hyphens))
+    return places.compress(inner)
+
+
+def _in_codes(text: Text, digits: Bools, hyphens: Ints) -> Bools:
+    """Which hyphens between digits are in a date or a telephone number, and not in a range.
+
+    Such a number has three parts or more, or begins with a zero.
+    """
+    numeric = digits.copy()
+    numeric[hyphens] = True
+    starts = runs(numeric).starts
+    owners = starts.searchsorted(hyphens, side="right") - 1
+    padded = (plain_codes(text.codes.take(starts.take(owners))) == ord("0")) & (
+        hyphens - starts.take(owners) > 2
+    )
+    coded: Bools = (np.bincount(owners).take(owners) > 1) | padded
+    return coded
+
+
+def signed_names(text: Text, leaders: str) -> Spans:
+    """The names that end with a sign, as C# and C++ do, or begin with one of `leaders`: .NET."""
+    kinds = text.kinds
+    signs = has(kinds, LINK).nonzero()[0]
+    codes = plain_codes(text.codes.take(signs))
+    signs = signs.compress(among(codes, "@#+") | has(kinds.take(signs + 1), UPPER))
+    if not len(signs):
+        return NO_SPANS
+    around = signs + np.arange(-2, 3)[:, None]
+    earlier, left, _, right, later = kinds.take(around, mode="wrap")
+    before, sign, after = plain_codes(text.codes.take(around[1:-1]))
+    leading = among(sign, leaders) & has(right, CASED) & ~has(left, CASED | DIGIT | MARK)
+    leading &= np.where(sign == ord("."), has(later, UPPER) & ~has(left, SIGN), before != sign)
+    plus = (sign == ord("+")) & (after == sign) & has(left, CASED) & ~has(later, CASED)
+    sharp = (sign == ord("#")) & has(left, UPPER) & ~has(earlier | right, CASED | DIGIT)
+    words = runs(has(kinds, CASED | DIGIT | MARK) | (text.codes == ord("_")))
+    firsts, lasts = signs.compress(leading), signs.compress(plus | sharp)
+    starts = [firsts, words.starts.take(words.ends.searchsorted(lasts))]
+    ends = [
+        words.ends.take(words.ends.searchsorted(firsts + 1)),
+        lasts + 1 + plus.compress(plus | sharp),
+    ]
+    return Spans(np.concatenate(starts), np.concatenate(ends))

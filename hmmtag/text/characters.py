@@ -113,7 +113,7 @@ def kind_of(character: str) -> int:
         kind |= LETTER | UPPER * (category in ("Lu", "Lt")) | LOWER * (category == "Ll")
         kind |= ADDRESS * bool(kind & CASED)
     else:
-        kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_")
+        kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_#+")
         in_ascii = "!" <= character <= "~" or "！" <= character <= "～"
         kind |= ADDRESS * (in_ascii and character not in _FULL_WIDTH_STOPS)
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))

@@ -98,9 +98,14 @@ def read_entries(blocks: Iterable[Block]) -> Iterable[tuple[str, str | None, flo
                     raise HmmtagError(error.message, block.source, number) from None
 
 
-_is_number = re.compile(r"\d+(\.\d+)?").fullmatch
+_is_number = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?").fullmatch
 # Between spaces, `Fern` in `Blue Fern` is more likely the rest of the word than a tag.
 _looks_like_tag = re.compile(r"[!-~]{1,2}|[!-@\[-~]+|[!-`{-~]+").fullmatch
+# Other tools' lines, which would pass for one word: `云杉 n 100`, `云杉,100`, `云杉/n`.
+_in_another_format = re.compile(
+    r"\S*[^\0-\x7f](?:(?: +[a-z]{1,6}\d? +\d+)+|[,，]\d+(?:[,，][A-Za-z]+)?|[,，/][a-z]{1,4})\s*"
+    r"|\S+ +[A-Z]{2,5} +\d+\s*"
+).fullmatch
 
 
 def _parse(line: str) -> tuple[str, str | None, float | None]:
@@ -110,16 +115,22 @@ def _parse(line: str) -> tuple[str, str | None, float | None]:
         fields = [word, *rest.split()]
     else:
         fields = line.split()
+    # The pattern is slow, so the usual `word frequency ...` is let past it.
+    if not (tabbed or (len(fields) > 1 and fields[1].isdigit())) and _in_another_format(line):
+        raise _malformed(line, "if it is all one word, put a tab after it")
     tag = fields.pop() if len(fields) > 1 and not _is_number(fields[-1]) else None
     frequency = float(fields.pop()) if len(fields) > 1 and _is_number(fields[-1]) else None
     # jieba lets a word hold spaces, which is unambiguous when a frequency follows.
     spaced = len(fields) > 1 and (tabbed or frequency is None or _is_number(fields[-1]))
     if spaced or (tag and not tabbed and frequency is None and not _looks_like_tag(tag)):
-        raise HmmtagError(
-            f"{quoted(line)} is not `word [frequency] [tag]`; "
-            "if the word has a space in it, put a tab after the word"
-        )
+        raise _malformed(line, "if the word has a space in it, put a tab after the word")
+    if frequency is not None and frequency < 0:
+        raise _malformed(line, "a frequency cannot be negative")
     return _check_word(" ".join(fields)), tag, frequency
+
+
+def _malformed(line: str, remedy: str) -> HmmtagError:
+    return HmmtagError(f"{quoted(line)} is not `word [frequency] [tag]`; {remedy}")
 
 
 def impose(dictionary: Dictionary, text: Text, cuts: Bools) -> None:

@@ -124,9 +124,7 @@ class Text:
         """The text in Unicode form NFC, and without invisible characters inside or after words."""
         if not self.present & (UNSTABLE | INVISIBLE):
             return Excerpt(self, None)
-        starts, ends = runs(has(self.kinds, UNSTABLE | INVISIBLE))
-        # A run of marks is respelled with the character that bears them.
-        starts = starts - (has(self.kinds[starts], MARK) & ~has(self.kinds[starts - 1], SPACE))
+        starts, ends = self._unstable_clusters()
         # Checking is quicker than respelling, but it too has to sort any long run of marks.
         checkable = not self.present & INVISIBLE and (ends - starts).max() <= _MAX_MARKS
         if checkable and unicodedata.is_normalized("NFC", self.string):
@@ -139,6 +137,14 @@ class Text:
         growth = np.fromiter(map(len, respelled), np.int64, len(ends)) - (ends - starts)
         landmarks = np.append(0, ends + growth.cumsum()), np.append(0, ends)
         return Excerpt(Text(string, _moved(self.line_ends, *landmarks[::-1])), landmarks)
+
+    def _unstable_clusters(self) -> Spans:
+        """Each character that may be respelled, with the marks that it bears. None is ever cut."""
+        bearing = np.roll(has(self.kinds, MARK), -1) & ~has(self.kinds, SPACE)
+        members = has(self.kinds, UNSTABLE | INVISIBLE) | bearing
+        return Spans(
+            (members & ~np.roll(bearing, 1)).nonzero()[0], (members & ~bearing).nonzero()[0] + 1
+        )
 
 
 class Excerpt(NamedTuple):

@@ -18,6 +18,8 @@ from hmmtag.text.boundaries import (
     inside_clusters,
     isolate,
     number_separators,
+    pictures,
+    signed_names,
 )
 from hmmtag.text.characters import (
     DIGIT,
@@ -40,17 +42,18 @@ if TYPE_CHECKING:
     from hmmtag.text.dictionary import Dictionary
 
 # What a corpus may say of a spelling. A value of SPLIT + n cuts n characters off its end.
-WHOLE, CLITIC, SPLIT = 1, 2, 2
+WHOLE, BEFORE_NUMBER, CLITIC, SPLIT = 1, 2, 3, 3
 WORD = LETTER | DIGIT | MARK
 
 _MOST_PIECES = 5
+_NEXT_TWO = np.array([[0], [1]])
 _APOSTROPHE, _STOP = ord("'"), ord(".")
 
 
 class Conventions(NamedTuple):
     """What a corpus shows about its tokenisation."""
 
-    spellings: HashTable  # a lower-case spelling -> WHOLE, CLITIC or SPLIT + n
+    spellings: HashTable  # a lower-case spelling -> WHOLE, BEFORE_NUMBER, CLITIC or SPLIT + n
     within_words: str  # the signs that stay between two letters or digits
     before_numbers: str
     after_numbers: str
@@ -67,6 +70,8 @@ def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | Non
 
 def _cuts(text: Text, conventions: Conventions) -> Bools:
     cuts = cuts_by_rule(text, conventions)
+    if text.present & LINK:
+        isolate(cuts, signed_names(text, "@#."))
     spelling = Spelling(lower_codes(text.codes))
     _follow_corpus(cuts, text, spelling, conventions.spellings)
     if text.present & (MARK | PREFIX | PICTURE):
@@ -80,9 +85,10 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     kinds = text.kinds
     cuts = ~both_sides(has(kinds, WORD))
     signs = has(kinds, SIGN).nonzero()[0]
-    if text.present & PICTURE:
-        cuts[ends_of_clusters(text, has(kinds, PICTURE))] = True
-        signs = signs.compress(~has(kinds.take(signs), PICTURE))
+    if text.present & (PICTURE | MARK):
+        emoji = pictures(text)
+        cuts[ends_of_clusters(text, emoji)] = cuts[emoji.nonzero()[0] - 1] = True
+        signs = signs.compress(~emoji.take(signs))
     if not len(signs):
         return cuts
     codes, following = plain_codes(text.codes.take(signs)), plain_codes(text.codes.take(signs + 1))
@@ -100,7 +106,8 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     if text.present & DIGIT:
         separators = number_separators(text)
         cuts[separators] = cuts[separators - 1] = False
-        cuts[signs[has(right, DIGIT) & among(codes, conventions.before_numbers)]] = False
+        leading = among(codes, conventions.before_numbers) | (codes == _STOP) & has(left, SPACE)
+        cuts[signs[has(right, DIGIT) & leading]] = False
         cuts[signs[has(left, DIGIT) & among(codes, conventions.after_numbers)] - 1] = False
     return cuts
 
@@ -124,6 +131,10 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
     first_run = listed.searchsorted(len(starts))
     if first_run < len(listed):
         runs = listed[first_run:]
+        next_two = text.kinds.take(spans.ends.take(runs) + _NEXT_TWO, mode="clip")
+        in_line = text.codes.take(spans.ends.take(runs)) != ord("\n")
+        numbered = has(next_two[0] | next_two[1], DIGIT) & in_line
+        runs = runs.compress((verdicts.take(runs) != BEFORE_NUMBER) | numbered)
         isolate(cuts, _widest(Spans(spans.starts.take(runs), spans.ends.take(runs))))
     if first_run:
         pieces = listed[:first_run]

@@ -113,14 +113,14 @@ def test_any_number_of_jobs_gives_the_same_model():
 
 
 def test_a_slow_reader_holds_back_the_input_and_a_dead_worker_fails_the_run():
-    with open(write("huge.txt", SENTENCE * 2_000_000), "rb") as file:
-        with start("tag -j 2", stdin=file) as process:
-            process.stdout.read(1 << 20)
-            time.sleep(1)
-            assert os.lseek(file.fileno(), 0, os.SEEK_CUR) < 8 << 20
-            (worker,) = psutil.Process(process.pid).children()
-            worker.kill()
-            _, message = process.communicate()
+    huge = write("huge.txt", SENTENCE * 2_000_000)
+    with open(huge, "rb") as file, start("tag -j 2", stdin=file) as process:
+        process.stdout.read(1 << 20)
+        time.sleep(1)
+        assert os.lseek(file.fileno(), 0, os.SEEK_CUR) < 8 << 20
+        (worker,) = psutil.Process(process.pid).children()
+        worker.kill()
+        _, message = process.communicate()
     assert process.returncode == 1
     assert message == b"a worker process died, perhaps for lack of memory; try -j 1\n"
 
@@ -204,7 +204,7 @@ def test_input_past_a_limit_is_refused_in_bounded_memory_and_time(command, limit
 
 def test_help_has_examples_and_needs_no_numpy():
     names = [line.split()[0] for line in run("--help").split("Commands:\n")[1].splitlines()[:10]]
-    assert all(f"hmmtag {name} " in run(f"{name} --help").split("Example:")[1] for name in names)
+    assert all(f"hmmtag {name}" in run(f"{name} --help").split("Example:")[1] for name in names)
     imports = subprocess.run(
         [sys.executable, "-X", "importtime", *PROGRAM[1:], "--help"], capture_output=True
     )
@@ -240,3 +240,9 @@ def test_bad_usage(command):
     result = invoke(command)
     assert (result.exit_code, result.stdout) == (2, "")
     assert "Error: " in result.stderr
+
+
+def test_an_output_that_names_an_open_stream_is_written_in_place():
+    with open(write("log.txt", "before\n"), "ab") as log:
+        assert finish("tag -o /dev/stdout", b"Go", stdout=log)[0] == 0
+    assert Path("log.txt").read_text() == "before\nGo/VB\n"

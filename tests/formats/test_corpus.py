@@ -32,6 +32,8 @@ SHAPES = {
         None,
         ["Add VB|3/4 CD|cup NN|more JJR|. .|'' ''", "It PRP|rose VBD", "Done VBN"],
     ),
+    "vertical": ("猫/n\n睡/v\n\n狗/n\n跑/v\n", None, ["猫 n|睡 v", "狗 n|跑 v"]),
+    "columns with comments": ("# sent 1\nGo\tVB\n#\t#\n", None, ["Go VB|# #"]),
     "underscore": ("my_var_NN works_VBZ\n", None, ["my_var NN|works VBZ"]),
     "daily": (
         "19980203-02-004-001/m  [东湖/ns  中学/n]nt  为{wei4}/p  [人民/n  银行/n]/nt  [/w\n",
@@ -148,6 +150,23 @@ ENCODING = (
             "a\tDT\nb\tNN\ndog\n",
             'c.txt:3: "dog" has no tag in column 2; add one, or choose another --column',
         ),
+        (
+            "a_N _NPROP b_V\n",
+            'c.txt:1: "_NPROP" has a tag but no word; add the word, or remove the token',
+        ),
+        *(
+            (
+                text,
+                "c.txt:1: the words have slashes or bars between them; put spaces there instead, "
+                "or name the shape with --input-format",
+            )
+            for text in ("我/爱/北京\n", "我 / 爱 / 北京\n", "我/ 爱/ 北京\n")
+        ),
+        (
+            "The|DT dog|NN\n",
+            "c.txt:1: the tags follow a bar or a backslash; write each word as word/TAG, "
+            "or name the shape with --input-format",
+        ),
         ("\ufeff \n\n", "c.txt: the corpus is empty"),
         (
             "The bear is on the move.\n",
@@ -168,7 +187,7 @@ ENCODING = (
             conllu(("1", "a", "_", "X"), ("2", "b", "_", "X")) + "3\tc\n",
             "c.txt:3: a CoNLL-U line needs 10 fields between tabs, and this has 2",
         ),
-        ("a/DT\n猫/n\n".encode("gbk"), f"c.txt:2: {ENCODING}"),
+        ("a/DT\n睡觉/v\n".encode("gbk"), f"c.txt:2: {ENCODING}"),
         ("a/DT\n".encode("utf-16"), f"c.txt:1: {ENCODING}"),
         ("a/DT\n".encode("utf-16-le"), f"c.txt:1: {ENCODING}"),
         (

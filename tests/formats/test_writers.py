@@ -91,13 +91,13 @@ def test_the_ud_validator_accepts_our_conllu(command, text):
 
 
 SENTENCE = (
-    "# text = They can't fish\n"
+    "# text = They can't go\n"
     "1\tThey\tthey\t{}\t{}\tCase=Nom\t4\tnsubj\t_\t_\n"
     "2-3\tcan't\t_\t_\t_\t_\t_\t_\t_\t_\n"
     "2\tca\tcan\t{}\t{}\t_\t4\taux\t_\t_\n"
     "3\tn't\tnot\t{}\t{}\t_\t4\tadvmod\t_\t_\n"
     "3.1\tgo\tgo\t_\t_\t_\t_\t_\t4:conj\t_\n"
-    "4\tfish\tfish\t{}\t{}\t_\t0\troot\t_\tNote=x\n\n"
+    "4\tgo\tgo\t{}\t{}\t_\t0\troot\t_\tNote=x\n\n"
 )
 
 
@@ -122,6 +122,7 @@ def test_conllu_is_filled_in(options, before, after):
         ("", "The _ B-NP\nbear  X I-NP\n", "The DT B-NP\nbear  NN I-NP\n"),
         ("--column 3", "The\tthe\nbear\tbear\n", "The\tthe\tDT\nbear\tbear\tNN\n"),
         ("--keep-tags", "her\tPRP$\nduck\t_\n\nher\tPRP\n", "her\tPRP$\nduck\tNN\n\nher\tPRP\n"),
+        ("", "# sent 1\nGo\n", "# sent 1\nGo\tVB\n"),
         ("-f slash", "The\nbear\n\nGo\n", "The/DT bear/NN\nGo/VB\n"),
     ],
 )

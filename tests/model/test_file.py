@@ -181,3 +181,22 @@ def test_any_bytes_give_a_working_model_or_one_line(data, where, length, patch):
         result = invoke(f"{command} -m {path}", "ab c\nwalk\n")
         assert result.exit_code == result.stderr.count("\n")
         assert "nan" not in result.stdout.lower()
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ("Rainy: 0.6", "Rainy:0.6", '"Rainy:0.6" has no value; write `name: 0.5`'),
+        ("Rainy: 0.6", "Rainy: 0,6", '"6" has no value; write `name: 0.5`'),
+        ("Sunny: 0.3", "Suny: 0.3", 'the transition row of "Suny" is missing'),
+        ("format: 1", "", "begin it with `format: 1`"),
+    ],
+)
+def test_slips_of_the_hand_are_named(old, new, message):
+    typed = hmmtag.load("weather").file.data.decode().replace(old, new)
+    assert message in error_of(f"tag -m {write('typed.yaml', typed)}", "walk")
+
+
+def test_a_probability_may_be_a_fraction():
+    typed = hmmtag.load("weather").file.data.decode().replace("0.6", "3/5")
+    assert run(f"score -m {write('typed.yaml', typed)}", "walk") == run("score -m weather", "walk")

@@ -25,11 +25,18 @@ def test_merged_parts_equal_the_whole(weighted, task, plain):
     assert merged.file.data == hmmtag.train(whole, task=task, plain=plain).file.data
 
 
+def test_tiny_parts_need_share_no_tag():
+    parts = [[[("the", "DT"), ("dog", "NN")]], [[("we", "PRP"), ("run", "VBP")]]]
+    merged = hmmtag.merge(map(hmmtag.train, parts))
+    assert merged.file.data == hmmtag.train(parts[0] + parts[1]).file.data
+
+
 def test_a_users_corpus_adds_to_a_bundled_model():
     run("train -o mine.yaml", "The/DT Zorp/BRAND is/VBZ here/RB\n")
     run("merge en-penn mine.yaml --weight 1,50 -o both.yaml")
     assert (
-        run("tag -m both.yaml", "The Zorp is blicking") == "The/DT Zorp/BRAND is/VBZ blicking/VBG\n"
+        run("tag -m both.yaml", "The Zorp is blicking.")
+        == "The/DT Zorp/BRAND is/VBZ blicking/VBG ./.\n"
     )
     assert "CC BY-SA 4.0" in run("inspect both.yaml")
 

@@ -18,6 +18,7 @@ from tests.running import error_of, run, write
         ("\ufeff蓝莓酱 3 n\r\n\r\n", "买蓝莓酱", ["买", "蓝莓酱"]),
         ("蓝莓酱\t3\tNN\t\n", "买蓝莓酱", ["买", "蓝莓酱"]),
         ("北京 0", "北京", ["北", "京"]),
+        ("云杉/n\t", "云杉/n", ["云杉/n"]),
         ("C++\nＴ恤", "C++T恤", ["C++", "T恤"]),
     ],
 )
@@ -71,6 +72,12 @@ def test_errors():
     )
 
 
+@pytest.mark.parametrize("line", ["云杉 n 100", "云杉,100,n", "云杉/n", "云杉 -1", "zorp VB 5"])
+def test_the_formats_of_other_tools_are_refused(line):
+    message = error_of(f"segment -u {write('a.txt', line)}")
+    assert message.startswith(f'a.txt:1: "{line}" is not `word [frequency] [tag]`; ')
+
+
 han = st.text("研究生命的", min_size=2, max_size=4)
 
 
@@ -89,7 +96,7 @@ def test_every_occurrence_is_a_word_or_overlaps_one_that_is(chinese, entries, li
 def test_a_word_of_frequency_0_never_comes_out(chinese, wanted, banned, line):
     held = chinese.with_dictionary(entries=[*wanted, *(hmmtag.Entry(w, None, 0) for w in banned)])
     assert not set(held.segment(line)) & set(banned)
-    assert not {token.text for token in held.nbest(line, 1)[0].tokens} & set(banned)
+    assert not banned or held.nbest(line, 1)[0].tokens == held.tokenize(line)
 
 
 @given(st.lists(strategies.lines, max_size=4), st.lists(strategies.lines, max_size=4))

@@ -24,6 +24,13 @@ def tags(tokens):
         ('"I can\'t," she said (twice)...', '" I ca n\'t , " she said ( twice ) ...'),
         ("See https://example.org/a_(b), or me@example.org.", None),
         ("The U.S. grew 7.5% by 12:30 :-)", "The U.S. grew 7.5 % by 12:30 :-)"),
+        (
+            "Prof. Li got a Ph.D. on Jan. 5; I said no.",
+            "Prof. Li got a Ph.D. on Jan. 5 ; I said no .",
+        ),
+        ("Use C++, C# or .NET, @ann #my_tip :-(", "Use C++ , C# or .NET , @ann #my_tip :-("),
+        ("On 2024-01-15, .5 of 10-15", "On 2024-01-15 , .5 of 10 - 15"),
+        ("1️⃣2️⃣ ©️2020", "1️⃣ 2️⃣ ©️ 2020"),
         ("I cannot go👍🏽👍🏽", "I can not go 👍🏽 👍🏽"),
     ],
 )
@@ -73,6 +80,11 @@ def test_each_line_goes_to_the_model_for_its_language():
 def test_a_line_that_is_already_cut_is_left_alone():
     assert run("tag", "天安 门 很 大 。") == run("tag --tokenized", "天安 门 很 大 。")
     assert run("tag", "我爱北京天安门 他也爱北京天安门").count("北京/ns") == 2
+
+
+@pytest.mark.parametrize("line", ["我爱北京 你呢", "你好 世界 我爱你们"])
+def test_raw_text_with_spaces_is_still_segmented(line):
+    assert "我/r 爱/v" in run("tag", line)
 
 
 def test_a_users_own_models():
