@@ -102,6 +102,8 @@ def _fill(table: HashTable, keys: Ints, entries: Ints) -> bool:
     buckets = table.buckets(keys)
     sizes = np.minimum(np.bincount(buckets), 4).astype(np.uint8).take(buckets)
     taken: Bools = np.zeros(len(cells), bool)
+    # No seed can move the key 0, so the first cell is kept for it.
+    taken[0], cells[0], sizes[keys == 0] = True, entries[keys == 0].sum(), 0
     claims = np.empty(len(cells), np.int32)
     tried = np.zeros(len(seeds), np.int16)  # the seed after the last that failed
     for size in (4, 3, 2, 1):

@@ -30,7 +30,10 @@ def test_gnu_parallel(expected):
     done = shell("".join(blocks(PAGE, "sh")))
     assert done.returncode == 0, done.stdout
     assert len(list(Path().glob("part-*.yaml"))) > 1
-    assert (Path("tagged.txt").read_text("utf-8"), Path("whole.yaml").read_text("utf-8")) == expected
+    assert (
+        Path("tagged.txt").read_text("utf-8"),
+        Path("whole.yaml").read_text("utf-8"),
+    ) == expected
 
 
 def test_spark(expected):

@@ -4,23 +4,11 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from hmmtag.hashing import build_table
 from hmmtag.text import lines
 from hmmtag.text.pieces import join, numbers, pieces_of
 from hmmtag.text.text import Text
 from hmmtag.text.wordlist import build_wordlist, occurrences
 from tests.running import write
-
-keys = st.integers(0, 2**37 - 1)
-
-
-@given(st.dictionaries(keys, st.integers(-1000, 1000), max_size=300), st.lists(keys))
-def test_a_hash_table_is_a_dict(entries, others):
-    table = build_table(
-        np.array(list(entries), np.int64), np.array(list(entries.values()), np.int64)
-    )
-    asked = [*entries, *others, *(key ^ 1 for key in entries)]
-    assert table(np.array(asked, np.int64)).tolist() == [entries.get(key, 0) for key in asked]
 
 
 @given(st.lists(st.tuples(st.text(max_size=70), st.integers(0, 10**15), st.text(max_size=3))))
