@@ -14,6 +14,7 @@ Row = tuple[int, list[str]] | None  # a token's line and its fields, or a senten
 
 _OTHER_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
 _COMMENT = re.compile(r"%%(?!\S*\t\S)|#+ [^\t]*(?:=|\S +\S+ +\S+ +\S)[^\t]*$")
+_QUOTED = re.compile(r'"(?:[^"\s]|"")(?:[^"]|"")*"')
 _FIELD = re.compile(r"[^ ]+")
 
 
@@ -83,6 +84,17 @@ def fields_of(line: str) -> list[str]:
     return _FIELD.findall(line) if "  " in line else line.split(" ")
 
 
+def unquoted(field: str) -> str:
+    """A field without the quotes that a spreadsheet puts around it.
+
+    >>> unquoted('","'), unquoted('"' * 4), unquoted('"')
+    (',', '"', '"')
+    """
+    return (
+        field[1:-1].replace('""', '"') if field[:1] == '"' and _QUOTED.fullmatch(field) else field
+    )
+
+
 def read_columns(text: str, column: int) -> Sentences:
     pairs: list[tuple[str, str]] = []
     ends, lines = [], []
@@ -98,4 +110,7 @@ def read_columns(text: str, column: int) -> Sentences:
             lines.append(index)
             if tag == "SENT":  # TreeTagger's files have no blank lines
                 ends.append(len(pairs))
-    return of_pairs(pairs, ends, lines)
+    sentences = of_pairs(pairs, ends, lines)
+    return sentences._replace(
+        words=list(map(unquoted, sentences.words)), tags=list(map(unquoted, sentences.tags))
+    )

@@ -57,13 +57,14 @@ class Form:
                     self.sentences[-1].append((index, line.split("\t"), None))
 
     def words(self) -> list[list[str]]:
-        place = FORM - 1 if self._conllu else 0
-        return [[fields[place].strip() for _, fields, _ in sentence] for sentence in self.sentences]
+        if self._conllu:
+            return [[fields[FORM - 1].strip() for _, fields, _ in each] for each in self.sentences]
+        return [[columns.unquoted(row[1][0].strip()) for row in each] for each in self.sentences]
 
     def tags(self, columns_: list[int]) -> list[str | None]:
         """Each token's present tag, from its sentence's column."""
         found = (
-            fields[column - 1].strip() if len(fields) >= column else ""
+            columns.unquoted(fields[column - 1].strip()) if len(fields) >= column else ""
             for sentence, column in zip(self.sentences, columns_, strict=True)
             for _, fields, _ in sentence
         )

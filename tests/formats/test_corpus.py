@@ -34,6 +34,11 @@ SHAPES = {
     ),
     "vertical": ("猫/n\n睡/v\n\n狗/n\n跑/v\n", None, ["猫 n|睡 v", "狗 n|跑 v"]),
     "columns with comments": ("# sent 1\nGo\tVB\n#\t#\n", None, ["Go VB|# #"]),
+    "from a spreadsheet": (
+        '"Go"\t"VB"\n","\t","\n""""\t``\n"\t``\n',
+        None,
+        ['Go VB|, ,|" ``|" ``'],
+    ),
     "underscore": ("my_var_NN works_VBZ\n", None, ["my_var NN|works VBZ"]),
     "daily": (
         "19980203-02-004-001/m  [东湖/ns  中学/n]nt  为{wei4}/p  [人民/n  银行/n]/nt  [/w\n",
