@@ -2,6 +2,7 @@
 
 import gc
 import os
+from functools import cache
 
 
 def tune_process() -> None:
@@ -13,3 +14,15 @@ def tune_process() -> None:
     # Once glibc has freed a block this large, it reuses memory for arrays up to that size instead
     # of returning it to the system after every batch. The block's pages are never touched.
     bytes(31 << 20)
+
+
+@cache
+def prepare_for_bulk() -> None:
+    """numpy keeps seven freed buffers of each size under 1 KB. This makes them side by side.
+
+    Made as they are needed, they split up the free memory, and the process grows with its input.
+    """
+    import numpy as np
+
+    buffers = [np.empty(size, np.uint8) for size in range(1024) for _ in range(7)]
+    buffers.clear()

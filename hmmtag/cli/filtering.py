@@ -8,12 +8,14 @@ import click
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
 from hmmtag.errors import HmmtagError
 from hmmtag.parallel import Cores
+from hmmtag.runtime import prepare_for_bulk
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
 # job(text, first) gives the output for some whole lines, the first of them numbered `first`.
 Job = Callable[[str, int], Iterable[bytes]]
 
 _LARGE_INPUT = 2 << 20  # bytes; less is done by the time that a worker is ready
+_BULK = 1 << 15  # characters in a block
 
 
 class Filter:
@@ -68,6 +70,8 @@ def _size(item: tuple[Block, int]) -> int:
 def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagError | None]:
     """A block's output. If a line fails, the output of those before it, and the error."""
     block, first = item
+    if len(block.text) > _BULK:
+        prepare_for_bulk()
     try:
         with block.locating():
             return list(job(block.text, first)), None

@@ -1,5 +1,6 @@
 """What kind of character each one is, and how it is spelled for look-up."""
 
+import mmap
 import sys
 import unicodedata
 from collections.abc import Callable
@@ -63,7 +64,8 @@ class CharacterTable:
 
     def __init__(self, function: Callable[[str], int], kind: type[np.generic]) -> None:
         self._function = function
-        self._values = np.zeros(sys.maxunicode + 1, kind)
+        size = (sys.maxunicode + 1) * np.dtype(kind).itemsize
+        self._values = np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind)
 
     def __call__(self, codes: Ints) -> Ints:
         if len(codes) > 1 << 20:  # `take` widens its indices to 64 bits
