@@ -131,7 +131,7 @@ def _is_labelled(token: Any) -> bool:
 def _words_of_labels(sentences: list[list[Any]]) -> Sentences:
     pairs = [(character, label) for sentence in sentences for character, label in sentence]
     characters = of_pairs(pairs, accumulate(map(len, sentences)), range(len(pairs)))
-    with without_line():
+    with without_line:
         return labels.join_words(characters, labels.only_b_and_i(characters.tags))
 
 

@@ -1,4 +1,8 @@
-"""Array types, and the handful of idioms for ragged data that every layer uses."""
+"""Array types, and the handful of idioms for ragged data that every layer uses.
+
+Hot code writes `a.take(i)` for `a[i]` and `a.compress(m)` for `a[m]`, which are quicker. The
+hottest adds `mode="clip"` though its indices are in range: numpy clips faster than it checks.
+"""
 
 from typing import Any, TypeAlias
 

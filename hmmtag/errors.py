@@ -1,8 +1,5 @@
 """The one exception that hmmtag raises for bad data."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 
 class HmmtagError(Exception):
     """Bad input, a bad model or a failed file operation, as one line for the user.
@@ -24,13 +21,16 @@ class HmmtagError(Exception):
         return f"{place}: {self.message}"
 
 
-@contextmanager
-def without_line() -> Iterator[None]:
-    """For work on one text, where a line's number would say nothing."""
-    try:
-        yield
-    except HmmtagError as error:
-        raise error if error.source else HmmtagError(error.message) from None
+class _WithoutLine:
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if isinstance(error, HmmtagError) and not error.source:
+            raise HmmtagError(error.message) from None
+
+
+without_line = _WithoutLine()  # around work on one text, where a line's number would say nothing
 
 
 def quoted(text: str, limit: int = 40) -> str:

@@ -54,7 +54,7 @@ def command(
     analyser = load(name, plain=plain) if model else models.tagger_for(line, name, plain)
     if dictionaries:
         analyser = analyser.with_dictionary(*dictionaries)
-    with without_line():
+    with without_line:
         table = trellis(analyser, line, algorithm, tokenized)
     width = shutil.get_terminal_size().columns if console.on_terminal(output) else _PAGE_WIDTH
     console.write_text(as_svg(table) if format_ == "svg" else as_table(table, width), output)

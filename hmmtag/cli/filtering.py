@@ -38,10 +38,11 @@ class Filter:
         job: Job,
         nbest: int | None = None,
         regroup: Callable[[Iterator[Block]], Iterator[Block]] = iter,
+        block_bytes: int = BLOCK_BYTES,
     ) -> None:
         """`regroup` may move the places where one file's blocks are cut."""
         # The n best of a line take n times the memory, so fewer lines are taken at a time.
-        size = max(BLOCK_BYTES // (nbest or 1), 512)
+        size = max(block_bytes // (nbest or 1), 512)
         hidden = self._quiet or on_terminal(self._output)
         with writing(self._output) as write, progress(self._files, hidden) as bar:
             reading = ReadOptions(self._encoding, size, eager=True, progress=bar)

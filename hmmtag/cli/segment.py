@@ -7,6 +7,8 @@ import click
 from hmmtag.cli import console, models, options
 from hmmtag.cli.filtering import Filter
 
+_BLOCK_BYTES = 384 << 10  # twice the usual: a byte takes less time and memory here
+
 
 @click.command("segment", epilog=options.example("echo 我爱北京天安门 | hmmtag segment"))
 @options.files()
@@ -53,4 +55,8 @@ def command(
 
     segmenter = models.open_segmenter(name, plain, dictionaries)
     style = Style(format_, options.as_typed(delimiter), console.wants_colour(output))
-    lines.run(partial(segment_lines, segmenter, style, search, confidence, nbest), nbest)
+    lines.run(
+        partial(segment_lines, segmenter, style, search, confidence, nbest),
+        nbest,
+        block_bytes=_BLOCK_BYTES,
+    )

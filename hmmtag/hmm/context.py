@@ -6,7 +6,7 @@ from hmmtag.arrays import Floats, Ints
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Lattice
 
-# Scores are multiples of 16, so that the low four bits can carry a back-pointer through a `max`.
+# Scores are multiples of 16, so that the low four bits can carry a back-pointer through a `min`.
 POINTER_BITS = 4
 PER_NAT = 64 << POINTER_BITS
 # Finite, since integers have no infinity. There is always a path that takes no such edge.
@@ -33,8 +33,9 @@ def quantise(logs: Floats) -> Ints:
 class ContextLattice(Lattice):
     """`scores` is int32 (steps, oldest slot, the slots between, newest slot, lanes).
 
-    There are at most 16 states. While it competes, a state's score carries the complement of its
-    number in the low bits, so the winner names its origin, and the lower state wins a tie.
+    There are 2 or 4 slots, and at most 16 states. The Viterbi table holds costs, which are negated
+    scores. While it competes, a state's cost carries its number in the low bits, so the winner
+    names its origin, and the lower state wins a tie.
     """
 
     impossible = FORBIDDEN
@@ -53,38 +54,39 @@ class ContextLattice(Lattice):
         signed = np.empty(best.shape, np.int32)
         leaving = signed.reshape(self.slots, -1, 1, width)
         totals = np.empty(scores.shape[1:], np.int32)
-        arriving = totals.reshape(self.slots, states, width)
-        first, second, *others = arriving
+        # The origins meet in a knock-out, which is quicker than a reduction.
+        rounds, rest = [], totals.reshape(-1, width)
+        while len(rest) > states:
+            rounds.append((rest[: len(rest) // 2], rest[len(rest) // 2 :]))
+            rest = rounds[-1][0]
+        *heats, (first, second) = rounds
+        costs = -best
         for edges, row in zip(scores, table, strict=True):
-            np.bitwise_or(best, _POINTER, signed)
-            np.subtract(signed, numbers, signed)
-            np.add(edges, leaving, totals)
-            best = (
-                np.maximum.reduce(arriving, 0, None, row)
-                if others
-                else np.maximum(first, second, out=row)
-            )
-        best = best & _SCORE
-        best -= np.maximum.reduce(best)
-        return best
+            np.bitwise_or(np.bitwise_and(costs, _SCORE, signed), numbers, signed)
+            np.subtract(leaving, edges, totals)
+            for one, other in heats:
+                np.minimum(one, other, out=one)
+            costs = np.minimum(first, second, out=row)
+        costs = costs & _SCORE
+        relative: Ints = np.minimum.reduce(costs) - costs
+        return relative
 
     def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
-        # Pointers are followed as they are stored, complemented, and turned back all at once.
-        width = np.array(states.shape[1], np.int32)
-        last_cells = np.arange(states.shape[1], dtype=np.int32) + _POINTER * width
-        pointers = np.empty((len(table) + 1, states.shape[1]), np.int32)
-        pointers[0] = _POINTER - states
-        pointer = pointers[0]
+        width = states.shape[1]
+        lanes = np.arange(width)
+        pointers = np.empty((len(table) + 1, width), np.int32)
+        pointers[:1] = states
+        state = pointers[0]
         for row, earlier in zip(table, pointers[1:], strict=True):
-            pointer = np.bitwise_and(row.take(last_cells - pointer * width), _POINTER, earlier)
-        pointers ^= _POINTER
+            cells = state if width == 1 else state * width + lanes
+            state = np.bitwise_and(row.take(cells), _POINTER, earlier)
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 
     def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
         steps, lanes = self.lanes.locate(positions - 1)
         by_oldest = table.reshape(len(table), self.slots, -1, self.lanes.width)
-        before: Ints = by_oldest[steps, :, states // self.slots, lanes] & _SCORE
+        before: Ints = -(by_oldest[steps, :, states // self.slots, lanes] & _SCORE)
         return before
 
     def edges_into(self, positions: Ints, states: Ints) -> Floats:

@@ -51,7 +51,8 @@ def trace(lattice: Lattice, table: Floats, last: int) -> tuple[Ints, int]:
     """The slots of the best path to the state `last`, and its state before the window."""
     states = np.empty((len(table), 1, table.shape[-1]), np.int16)
     origin = sweep(lattice.trace_back, table, states, np.array([[last]]), 0, backward=True)
-    states -= states // lattice.slots * lattice.slots  # `%` is not vectorised in numpy
+    if lattice.order > 1:  # then the number of slots is a power of two
+        states &= lattice.slots - 1
     return states[:, 0].T.ravel(), origin.item()
 
 

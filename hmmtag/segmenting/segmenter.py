@@ -54,7 +54,7 @@ class Segmenter(Analyser):
 
     def segment(self, text: str, *, search: bool = False) -> list[str]:
         """The words of a text. With `search`, also the shorter known words inside long ones."""
-        with without_line():
+        with without_line:
             return next(self.segment_many([text], search=search))
 
     def segment_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[str]]:
@@ -68,7 +68,7 @@ class Segmenter(Analyser):
 
     def tokenize(self, text: str, *, search: bool = False, confidence: bool = False) -> list[Token]:
         """The words of a text with their offsets, and their posteriors if `confidence` is set."""
-        with without_line():
+        with without_line:
             return next(self.tokenize_many([text], search=search, confidence=confidence))
 
     def tokenize_many(
@@ -87,7 +87,7 @@ class Segmenter(Analyser):
 
     def nbest(self, text: str, count: int) -> list[Reading]:
         """The `count` best ways to cut a text, best first."""
-        with without_line():
+        with without_line:
             return readings_of(self.analyse(Text.of_lines([_checked(text)]), nbest=count))
 
     def analyse(

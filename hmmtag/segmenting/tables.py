@@ -38,7 +38,7 @@ EDGE_BITS = 4
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
 
-_WINDOW = 5 << 14
+_WINDOW = 5 << 15
 
 
 class SegmenterTables(NamedTuple):
@@ -112,8 +112,8 @@ class ContextScorer:
         rows = np.maximum(pairs, characters[2:])  # an unseen pair gets its last character's row
 
         edges = np.empty((steps, 2, STATES, width), np.int32)
-        edges[:, 0] = tables.state_scores.take(rows, axis=0).transpose(0, 2, 1)
-        edges[:, 1] = edges[:, 0]
+        by_state = tables.state_scores.take(rows, axis=0, mode="clip").transpose(0, 2, 1).copy()
+        edges[:] = by_state[:, None]
         cells = edges.ravel()
 
         # An unseen trigram adds 0 to edge 0, which is quicker than leaving it out.

@@ -42,6 +42,8 @@ _WORD_GIVEN_WORD = _Smoothing(2.0, 0.4)
 _CASE_GIVEN_CASE = _Smoothing(4.0)
 _ENDING_GIVEN_TWO_TAGS = _Smoothing(1.4, 0.0, 0.15)
 
+_LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
+
 
 class _Level(NamedTuple):
     """Histories and outcomes are each represented by one of the events that have them."""
@@ -56,7 +58,7 @@ class _Level(NamedTuple):
 def compile_tagger(model: Model) -> tuple[TaggerTables, GuesserTables]:
     lexicon = Lexicon(model)
     events = _Events(model, lexicon)
-    moves, scores = _score_contexts(events, model.alpha)
+    moves, wordless, scores = _score_contexts(events, model.alpha)
     guesser = lexicon.add_candidates(scores)
     entries = lexicon.entries
     entries["known"] = True
@@ -71,6 +73,7 @@ def compile_tagger(model: Model) -> tuple[TaggerTables, GuesserTables]:
         np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
         moves,
+        wordless,
         scores,
     )
     return tables, guesser
@@ -99,17 +102,14 @@ class _Events:
 
     def entries(self, chosen: Ints) -> tuple[Ints, Ints]:
         """The entries of the previous word and of the word, for some events."""
-        return self._entries.take(self._previous_unit[chosen]), self._entries.take(
-            self._unit[chosen]
-        )
+        previous, unit = self._previous_unit[chosen], self._unit[chosen]
+        return self._entries.take(previous), self._entries.take(unit)
 
     def given_tag(self, outcome: Ints, added: float = 0.0) -> Floats:
         """P(outcome | tag) for each event, with something added to each case's count."""
         cells, _ = group(outcome * self.tags + self.tag)
-        totals = np.bincount(self.tag, self.counts) + added * CASES
-        ratio: Floats = (np.bincount(cells, self.counts).take(cells) + added) / totals.take(
-            self.tag
-        )
+        totals = np.bincount(self.tag, self.counts).take(self.tag) + added * CASES
+        ratio: Floats = (np.bincount(cells, self.counts).take(cells) + added) / totals
         return ratio
 
     def level(self, history: Ints, outcome: Ints, lower: Floats, smoothing: _Smoothing) -> _Level:
@@ -153,37 +153,51 @@ class _Scores:
         self.add(features.word_parts(*self.events.entries(chosen))[part] + tags[chosen], logs)
 
     def table(self) -> HashTable:
+        return build_table(*self._sums())
+
+    def array_or_table(self) -> Ints | HashTable:
+        """For small keys: an array that they index, unless there are too many tags for that."""
+        size = (self.events.tags + 1 + CASES**2) * self.events.tags**2
+        if size > _LARGEST_ARRAY:
+            return self.table()
+        array = np.zeros(size, np.int16)
+        array.put(*self._sums())
+        return array
+
+    def _sums(self) -> tuple[Ints, Ints]:
         keys, logs = np.concatenate(self.keys), np.concatenate(self.logs)
         self.keys.clear()
         self.logs.clear()
         order = keys.argsort()
         keys = keys.take(order)
         firsts = run_starts(keys).nonzero()[0]
-        return build_table(keys.take(firsts), _in_64ths(np.add.reduceat(logs.take(order), firsts)))
+        return keys.take(firsts), _in_64ths(np.add.reduceat(logs.take(order), firsts))
 
 
 def _in_64ths(logs: Floats) -> Ints:
     return quantise(logs) >> POINTER_BITS
 
 
-def _score_contexts(events: _Events, alpha: float) -> tuple[Ints, HashTable]:
-    """The table of the scores that depend on two tags alone, and the hash table of all others."""
-    scores, tags = _Scores(events), events.tags
+def _score_contexts(events: _Events, alpha: float) -> tuple[Ints, Ints | HashTable, HashTable]:
+    """The scores that depend on two tags alone, the others that depend on no word, and the rest."""
+    wordless, scores, tags = _Scores(events), _Scores(events), events.tags
     counts = np.bincount(events.pair, events.counts, tags**2).reshape(tags, tags) + alpha
     add_one = (counts / counts.sum(axis=1, keepdims=True)).ravel()
     moves = _TAG_GIVEN_TAG_WEIGHT * np.log(add_one)
     moves[EDGE] = 0  # an empty line
-    _score_tags(events, scores, moves, add_one.take(events.pair))
-    _score_words(events, scores, moves)
-    return _in_64ths(moves).astype(np.int16), scores.table()
+    _score_tags(events, wordless, scores, moves, add_one.take(events.pair))
+    _score_words(events, wordless, scores, moves)
+    return _in_64ths(moves).astype(np.int16), wordless.array_or_table(), scores.table()
 
 
-def _score_tags(events: _Events, scores: _Scores, moves: Floats, add_one: Floats) -> None:
+def _score_tags(
+    events: _Events, wordless: _Scores, scores: _Scores, moves: Floats, add_one: Floats
+) -> None:
     tags, pair, triple = events.tags, events.pair, events.triple
     earlier_pair = features.two_tags(events.before, events.previous_tag, tags)
 
     by_tags = _inner(events, events.level(earlier_pair, events.tag, add_one, _TAG_GIVEN_TWO_TAGS))
-    scores.add_for(features.NO_WORD, triple, by_tags.outcomes, by_tags.bonus)
+    wordless.add(triple[by_tags.outcomes], by_tags.bonus)
     moves[earlier_pair[by_tags.histories]] += by_tags.keep
 
     unit = events.previous_word * tags + events.previous_tag
@@ -203,7 +217,7 @@ def _score_tags(events: _Events, scores: _Scores, moves: Floats, add_one: Floats
     )
 
 
-def _score_words(events: _Events, scores: _Scores, moves: Floats) -> None:
+def _score_words(events: _Events, wordless: _Scores, scores: _Scores, moves: Floats) -> None:
     pair, triple, word = events.pair, events.triple, events.word
 
     by_tags = events.level(pair, word, events.given_tag(word), _WORD_GIVEN_TWO_TAGS)
@@ -212,7 +226,7 @@ def _score_words(events: _Events, scores: _Scores, moves: Floats) -> None:
 
     level = _inner(events, events.level(triple, word, by_tags.probability, _WORD_GIVEN_THREE_TAGS))
     scores.add_for(features.WORD, triple, level.outcomes, level.bonus)
-    scores.add_for(features.NO_WORD, triple, level.histories, level.keep)
+    wordless.add(triple[level.histories], level.keep)
 
     history = group(events.previous_word * events.tags**2 + pair)[0]
     level = events.level(history, word, by_tags.probability, _WORD_GIVEN_WORD)
@@ -227,12 +241,14 @@ def _score_words(events: _Events, scores: _Scores, moves: Floats) -> None:
 
     history = pair * CASES + events.previous_case
     level = events.level(history, events.case, events.given_tag(events.case, 0.5), _CASE_GIVEN_CASE)
-    scores.add_for(features.BOTH_CASES, pair, level.outcomes, level.bonus)
-    previous, current = events.entries(level.histories)
+
+    def add_for_case(chosen: Ints, case: Ints, logs: Floats) -> None:
+        part = features.both_cases(events.previous_case[chosen], case, events.tags)
+        wordless.add(part + pair[chosen], logs)
+
+    add_for_case(level.outcomes, events.case[level.outcomes], level.bonus)
     for case in np.bincount(events.case).nonzero()[0]:
-        current["case"] = case
-        keys = features.word_parts(previous, current)[features.BOTH_CASES] + pair[level.histories]
-        scores.add(keys, level.keep)
+        add_for_case(level.histories, np.array(case), level.keep)
 
 
 def _inner(events: _Events, level: _Level) -> _Level:

@@ -13,6 +13,7 @@ import numpy as np
 from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from hmmtag.hashing import HashTable, odd_constants
 from hmmtag.hmm.context import PER_NAT, POINTER_BITS, quantise
+from hmmtag.options import MAX_TAGS
 from hmmtag.tagging import features
 from hmmtag.tagging.words import CASELESS, CASES, ENTRY, SLOTS, SMALL, Words, caseless_form
 from hmmtag.text.characters import (
@@ -68,7 +69,7 @@ def _salts() -> Ints:
     return salts
 
 
-def _parts() -> tuple[Ints, Ints]:
+def _parts() -> Ints:
     """By a word's length, the starts and the ends of: itself, its suffixes, prefixes and stems.
 
     A part that the word is too short for is empty, and so has the key 0.
@@ -80,7 +81,7 @@ def _parts() -> tuple[Ints, Ints]:
     )
     starts = np.zeros_like(ends)
     starts[:, 1 : 1 + _SUFFIXES] = (length - suffix).clip(0)
-    return starts, ends
+    return np.array([starts, ends])
 
 
 def _shape(character: str) -> int:
@@ -91,8 +92,10 @@ def _shape(character: str) -> int:
 
 
 _SALTS = _salts()
-_PART_STARTS, _PART_ENDS = _parts()
+_PARTS = _parts()
 _AFFIXES = 1 + _SUFFIXES + _PREFIXES
+_LONG_STEMS = _PARTS[1, :, _AFFIXES:] >= 3
+_STEM_FACTORS = np.append(0, 2 * np.arange(1, MAX_TAGS + 1) + 1)  # by its tag; 0 with no stem
 _shape_codes = CharacterTable(_shape, np.int32)
 
 
@@ -110,11 +113,7 @@ class GuesserTables(NamedTuple):
 
 def describe(words: Words) -> tuple[Ints, Ints]:
     """Entries for these words, without candidates as yet; and the keys of the words' parts."""
-    starts = words.starts[:, None]
-    parts = words.spelling.keys(
-        starts + _PART_STARTS.take(words.lengths, axis=0),
-        starts + _PART_ENDS.take(words.lengths, axis=0),
-    )
+    parts = words.spelling.keys(*_PARTS.take(words.lengths, axis=1) + words.starts[:, None])
     entries = np.zeros(len(parts), ENTRY)
     entries["lower"], entries["case"] = parts[:, 0], words.case
     entries["ending"] = (parts[:, 1] + parts[:, 2] >> 32) + _AS_WRITTEN.take(words.case)
@@ -134,12 +133,12 @@ def evidence_keys(words: Words, parts: Ints, stems: HashTable) -> Ints:
     keys[:, _AFFIXES + 1] = shape + np.minimum(words.lengths, 6)
 
     # The longest stem that is a known word. One Han character says as much as three letters.
-    long_enough = _PART_ENDS.take(words.lengths, axis=0)[:, _AFFIXES:] >= 3
+    long_enough = _LONG_STEMS.take(words.lengths, axis=0)
     tags = stems(parts[:, _AFFIXES:]) * (long_enough | has(words.initials, HAN)[:, None])
     rows, cuts = np.arange(len(parts)), tags.astype(bool).argmax(axis=1)
     tag = tags[rows, cuts]
     keys[:, _AFFIXES + 2] = tag + 1
-    keys[:, _AFFIXES + 3] = (parts[rows, cuts + 1] + 1) * (2 * tag + 1) * tag.astype(bool)
+    keys[:, _AFFIXES + 3] = (parts[:, 1:][rows, cuts] + 1) * _STEM_FACTORS.take(tag)
 
     keys[:, :-1] *= _SALTS.take(words.case + CASES * words.caseless, axis=0)
     keys[:, -1] = caseless_form(parts[:, 0])
@@ -149,7 +148,8 @@ def evidence_keys(words: Words, parts: Ints, stems: HashTable) -> Ints:
 def _shape_keys(words: Words) -> Ints:
     """`Anti-lock` has the shape `Xx-x`, and `1,200` has `d,d`."""
     shape = _shape_codes(words.codes)
-    shape[(shape == ord("X")) & words.caseless.repeat(words.lengths)] = ord("x")
+    if np.count_nonzero(words.caseless):
+        shape[(shape == ord("X")) & words.caseless.repeat(words.lengths)] = ord("x")
     kept = run_starts(shape)
     kept[words.starts] = True
     bounds = offsets_of(kept).take(words.offsets)
@@ -199,8 +199,8 @@ def _evidence(rows: Ints, tables: GuesserTables) -> Floats:
     """Each chain's P(tag), and last the word's counts in any case, as (n, chains + 1, tags)."""
     count, tags = len(rows), len(tables.type_prior)
     scales = np.exp(tables.log_keep.take(rows) @ _SCALED_BY)
-    starts = tables.offsets.take(rows.ravel())
-    sizes = tables.offsets.take(rows.ravel() + 1) - starts
+    starts = tables.offsets.take(rows).ravel()
+    sizes = tables.offsets[1:].take(rows).ravel() - starts
     cells = ranges(starts, sizes)
     targets = (np.arange(count)[:, None] * (len(_CHAINS) + 1) + _CHAIN_OF) * tags
     chains = np.bincount(

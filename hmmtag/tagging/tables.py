@@ -1,5 +1,6 @@
 """The compiled form of a context tagger, and the lattice that is read from it."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,7 @@ from hmmtag.text.text import Spans, Text
 ORDER = 2
 GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
-_WINDOW = 3 << 12
+_WINDOW = 3 << 13
 _SLICE = 1 << 18
 _EDGE_ROW = np.zeros(1, np.int64)
 _FILLED = np.arange(SLOTS + 1)[:, None] > np.arange(SLOTS)  # by size, the slots that are in use
@@ -42,7 +43,8 @@ class TaggerTables(NamedTuple):
     entries: Ints  # ENTRY records; row 0 is the edge's
     address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
     moves: Ints  # flat (tags, tags): the scores that depend on two tags alone
-    scores: HashTable  # a key from `features` -> a score in 64ths of a nat
+    wordless: Ints | HashTable  # by a key from `features`, the others that depend on no word
+    scores: HashTable  # any other key from `features` -> a score in 64ths of a nat
 
 
 class ContextScorer:
@@ -53,6 +55,10 @@ class ContextScorer:
         self._guesser = guesser
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
+        wordless = tables.wordless
+        self._wordless: Callable[[Ints], Ints] = (
+            wordless if isinstance(wordless, HashTable) else wordless.take
+        )
 
     def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
         """Each word's entry, from the lexicon or guessed; and then the edge's."""
@@ -165,21 +171,36 @@ class ContextScorer:
             tags[2 * SLOTS * width :].take(slots),
             self._tags,
         )
-        keys = parts[features.WITH_TWO_TAGS].take(places, axis=1) + pair_tags
-        pair_scores = np.add.reduce(tables.scores(keys))
-        pair_scores += tables.moves.take(pair_tags) + words["scores"][current].take(slots)
 
         # A triple's index is (pair, oldest slot).
-        triples = _FILLED.take(sizes.take(places), axis=0).ravel().nonzero()[0]
+        triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
         owners, oldest = triples >> 2, triples & 3
         triple_places = places.take(owners)
-        keys = parts[features.WITH_THREE_TAGS].take(triple_places, axis=1)
-        keys += features.three_tags(
+        triple_tags = features.three_tags(
             tags.take(triple_places << 2 | oldest), pair_tags.take(owners), self._tags
         )
-        scores = np.add.reduce(tables.scores(keys)) + pair_scores.take(owners)
+
+        by_pair, by_triple = self._look_up(parts, places, pair_tags, triple_places, triple_tags)
+        cases = features.both_cases(words["case"][previous], words["case"][current], self._tags)
+        by_pair += self._wordless(cases.take(places) + pair_tags) + tables.moves.take(pair_tags)
+        by_pair += words["scores"][current].take(slots)
+        by_triple += self._wordless(triple_tags)
+        by_triple += by_pair.take(owners)
 
         edges = np.full((steps, SLOTS, SLOTS, SLOTS, width), FORBIDDEN, np.int32)
         cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width
-        edges.ravel()[cells.take(owners) + oldest * (SLOTS**2 * width)] = scores << POINTER_BITS
+        edges.ravel()[cells.take(owners) + oldest * (SLOTS**2 * width)] = by_triple << POINTER_BITS
         return ContextLattice(lanes, edges, ORDER)
+
+    def _look_up(
+        self, parts: Ints, pair_places: Ints, pair_tags: Ints, places: Ints, triple_tags: Ints
+    ) -> tuple[Ints, Ints]:
+        """The sum of the words' scores for each pair, and for each triple, in one look-up."""
+        split, fewer = len(parts) * len(pair_places), parts[features.WITH_THREE_TAGS]
+        keys = np.empty(split + len(fewer) * len(places), np.int64)
+        of_pairs, of_triples = keys[:split].reshape(len(parts), -1), keys[split:].reshape(2, -1)
+        np.add(parts.take(pair_places, 1, of_pairs, "clip"), pair_tags, of_pairs)
+        np.add(fewer.take(places, 1, of_triples, "clip"), triple_tags, of_triples)
+        scores = self.tables.scores(keys)
+        by_pair = np.add.reduce(scores[:split].reshape(of_pairs.shape))
+        return by_pair, np.add.reduce(scores[split:].reshape(of_triples.shape))

@@ -68,10 +68,9 @@ class Tagger(Analyser):
 
     def tag(self, sentence: Sentence, *, confidence: bool = False) -> list[Token]:
         """Tag raw text, or a list of words, whose offsets are then as if joined by spaces."""
-        with without_line():
-            return tokens_of(self.analyse(*_as_text([_checked(sentence)]), confidence=confidence))[
-                0
-            ]
+        with without_line:
+            analysis = self.analyse(*_as_text([_checked(sentence)]), confidence=confidence)
+        return tokens_of(analysis)[0]
 
     def tag_many(
         self, sentences: Iterable[Sentence], *, confidence: bool = False
@@ -85,7 +84,7 @@ class Tagger(Analyser):
 
     def nbest(self, sentence: Sentence, count: int) -> list[Reading]:
         """The `count` best ways to tag a sentence, best first."""
-        with without_line():
+        with without_line:
             return readings_of(self.analyse(*_as_text([_checked(sentence)]), nbest=count))
 
     def _tag_batch(self, sentences: list[Sentence], confidence: bool) -> list[list[Token]]:

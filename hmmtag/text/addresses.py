@@ -42,9 +42,9 @@ def _search(text: Text) -> Spans:
     """Only the runs of characters that could hold an address are given to the pattern."""
     # Every address has `@`, `:/` or a full stop before a letter.
     anchors = has(text.kinds, LINK).nonzero()[0]
-    anchors = anchors.compress(has(text.kinds.take(anchors + 1), ADDRESS))
-    if not len(anchors):
+    if not np.count_nonzero(followed := text.kinds[1:].take(anchors) & ADDRESS):
         return NO_SPANS
+    anchors = anchors.compress(followed)
     signs, following = plain_codes(text.codes.take(anchors + _THIS_AND_NEXT))
     likely = (signs == ord(".")) & has(text.kinds.take(anchors + 1), CASED) | (signs == ord("@"))
     likely |= (signs == ord(":")) & (following == ord("/"))

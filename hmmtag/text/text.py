@@ -63,14 +63,12 @@ class Text:
     @classmethod
     def of_words(cls, sentences: Sequence[Sequence[str]]) -> tuple["Text", Spans]:
         """A line for each sentence, with spaces between its words; and where the words are."""
-        starts, ends, line_ends, place = [], [], [], 0
+        starts, ends, line_ends, place = [], [], [], -1
         for sentence in sentences:
             for word in sentence:
-                starts.append(place)
-                place += len(word) + 1
-                ends.append(place - 1)
-            place += not sentence
-            line_ends.append(place - 1)
+                starts.append(place + 1)
+                ends.append(place := place + 1 + len(word))
+            line_ends.append(place := place + (not sentence))
         text = cls("\n".join(map(" ".join, sentences)) + "\n", np.array(line_ends))
         return text, Spans(np.array(starts, np.int64), np.array(ends, np.int64))
 
