@@ -51,7 +51,7 @@ class ContextLattice(Lattice):
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
         states, width = best.shape
         numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
-        signed = np.empty(best.shape, np.int32)
+        cleared, signed = np.empty((2, states, width), np.int32)
         leaving = signed.reshape(self.slots, -1, 1, width)
         totals = np.empty(scores.shape[1:], np.int32)
         # The origins meet in a knock-out, which is quicker than a reduction.
@@ -62,7 +62,7 @@ class ContextLattice(Lattice):
         *heats, (first, second) = rounds
         costs = -best
         for edges, row in zip(scores, table, strict=True):
-            np.bitwise_or(np.bitwise_and(costs, _SCORE, signed), numbers, signed)
+            np.bitwise_or(np.bitwise_and(costs, _SCORE, cleared), numbers, signed)
             np.subtract(leaving, edges, totals)
             for one, other in heats:
                 np.minimum(one, other, out=one)
@@ -73,13 +73,15 @@ class ContextLattice(Lattice):
 
     def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
         width = states.shape[1]
-        lanes = np.arange(width)
-        pointers = np.empty((len(table) + 1, width), np.int32)
-        pointers[:1] = states
-        state = pointers[0]
-        for row, earlier in zip(table, pointers[1:], strict=True):
-            cells = state if width == 1 else state * width + lanes
-            state = np.bitwise_and(row.take(cells), _POINTER, earlier)
+        pointers = np.empty((len(table) + 1, width), np.int64)
+        pointers[0] = state = states[0]
+        if width == 1:  # so few pointers are quicker unpacked all at once
+            for row, earlier in zip((table & _POINTER).astype(np.int64), pointers[1:], strict=True):
+                state = row.take(state, None, earlier, "clip")
+        else:
+            lanes = np.arange(width)
+            for row, earlier in zip(table, pointers[1:], strict=True):
+                state = np.bitwise_and(row.take(state * width + lanes), _POINTER, earlier)
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 

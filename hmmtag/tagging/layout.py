@@ -25,7 +25,6 @@ def place(offsets: Ints, breaks: Bools | None = None) -> tuple[Ints, Ints]:
     [[0, 2, 5], [3, 4, 6]]
     """
     words = offsets.item(-1)
-    breaks = breaks if breaks is not None and np.count_nonzero(breaks) else None
     if len(offsets) == 2 and breaks is None:
         return np.arange(words), offsets[1:]
     edges_before = np.bincount(offsets[1:], minlength=words + 1)

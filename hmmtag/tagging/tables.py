@@ -77,13 +77,14 @@ class ContextScorer:
 
     def place(self, entries: Ints, offsets: Ints, forced: Ints | None) -> Placed:
         """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
-        words_only = entries[:-1]
         if forced is not None:
             held = (forced >= 0).nonzero()[0]
             entries["tags"][held, 0] = forced[held] + 1
             entries["scores"][held, 0], entries["size"][held] = 0, 1
         # A line may hold several sentences.
-        breaks = words_only["final"][:-1] & (words_only["case"][1:] != SYMBOLIC)
+        breaks = None
+        if np.count_nonzero(final := entries["final"][:-2]):
+            breaks = final & (entries["case"][1:-1] != SYMBOLIC)
         positions, edges = place(offsets, breaks)
         at = np.empty(edges.item(-1) + 1, np.int32)  # each position's entry
         at.fill(-1)
@@ -93,7 +94,7 @@ class ContextScorer:
             positions,
             edges,
             tags_of=lambda slots: entries["tags"][np.arange(len(slots)), slots] - 1,
-            guessed=lambda: ~words_only["known"],
+            guessed=lambda: ~entries["known"][:-1],
         )
 
     def candidates(self, word: Text) -> list[tuple[int, float]]:
@@ -127,7 +128,8 @@ class ContextScorer:
     def _caseless(self, text: Text, offsets: Ints) -> Bools:
         """For each word, whether its line lacks either small letters or capitals."""
         if not self.tables.cased or len(offsets) == 2:
-            return np.full(offsets[-1], not self.tables.cased or text.present & CASED != CASED)
+            alike = not self.tables.cased or text.present & CASED != CASED
+            return (np.ones if alike else np.zeros)(offsets.item(-1), bool)
         present = np.bitwise_or.reduceat(text.kinds, text.line_starts())
         caseless: Bools = (present & CASED != CASED).repeat(np.diff(offsets))
         return caseless
@@ -187,7 +189,8 @@ class ContextScorer:
         by_triple += self._wordless(triple_tags)
         by_triple += by_pair.take(owners)
 
-        edges = np.full((steps, SLOTS, SLOTS, SLOTS, width), FORBIDDEN, np.int32)
+        edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
+        edges.fill(FORBIDDEN)
         cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width
         edges.ravel()[cells.take(owners) + oldest * (SLOTS**2 * width)] = by_triple << POINTER_BITS
         return ContextLattice(lanes, edges, ORDER)
