@@ -2,6 +2,7 @@
 
 import gc
 import os
+from contextlib import suppress
 from functools import cache
 
 
@@ -17,12 +18,15 @@ def tune_process() -> None:
 
 
 @cache
-def prepare_for_bulk() -> None:
-    """numpy keeps seven freed buffers of each size under 1 KB. This makes them side by side.
+def settle_memory() -> None:
+    """Call this once a long run has done its first block, to keep the process small."""
+    import ctypes
 
-    Made as they are needed, they split up the free memory, and the process grows with its input.
-    """
     import numpy as np
 
+    # numpy keeps seven freed buffers of each size under 1 KB. Made as they are needed, they would
+    # split up the free memory for ever, so they are made side by side now.
     buffers = [np.empty(size, np.uint8) for size in range(1024) for _ in range(7)]
     buffers.clear()
+    with suppress(AttributeError, OSError, TypeError):  # only glibc has it
+        ctypes.CDLL(None).malloc_trim(0)  # give back what compiling a model took

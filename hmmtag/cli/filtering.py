@@ -8,7 +8,7 @@ import click
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
 from hmmtag.errors import HmmtagError
 from hmmtag.parallel import Cores
-from hmmtag.runtime import prepare_for_bulk
+from hmmtag.runtime import settle_memory
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
 # job(text, first) gives the output for some whole lines, the first of them numbered `first`.
@@ -71,11 +71,9 @@ def _size(item: tuple[Block, int]) -> int:
 def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagError | None]:
     """A block's output. If a line fails, the output of those before it, and the error."""
     block, first = item
-    if len(block.text) > _BULK:
-        prepare_for_bulk()
     try:
         with block.locating():
-            return list(job(block.text, first)), None
+            chunks = list(job(block.text, first))
     except HmmtagError as error:
         good = (error.line or 0) - block.line if error.source == block.source else 0
         if good <= 0:
@@ -83,3 +81,6 @@ def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagErro
         before = block._replace(text="\n".join(block.text.split("\n")[:good]) + "\n")
         chunks, earlier = _attempt(job, (before, first))
         return chunks, earlier or error
+    if len(block.text) > _BULK:
+        settle_memory()
+    return chunks, None

@@ -13,9 +13,9 @@ from hmmtag.hmm.lattice import Lattice, Stream
 
 LEAST_MOVE = 1e-30  # a chain with any move less likely than this is summed in logarithms
 
-_WINDOW_CELLS = 1 << 20
-_STEPS = 64
-_STEP_CELLS = 1 << 15  # the sums of one Viterbi step stay within the processor's cache
+_WINDOW_CELLS = 1 << 21
+_STEPS = 128
+_STEP_CELLS = 1 << 14  # the sums of one Viterbi step stay within the processor's cache
 
 
 def window_size(states: int) -> int:
@@ -107,9 +107,9 @@ class ChainLattice(Lattice):
 
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
         """`table` keeps the scores before each step, from which `trace_back` finds pointers."""
-        moves = self.chain.log_moves[:, :, None]
+        moves = self.chain.log_moves[:, 1:, None]
         size = min(max(_STEP_CELLS // best.size, 1), self.slots)
-        sums = np.empty((size, *best.shape))
+        sums = np.empty((size, *best[1:].shape))
         # Groups of source states. The last overlaps the one before, so that all are of one size.
         groups = [slice(end - size, end) for end in [*range(size, self.slots, size), self.slots]]
         first, *others = [(moves[group], group) for group in groups]
@@ -117,12 +117,12 @@ class ChainLattice(Lattice):
         rows = [*table, np.empty(best.shape)]
         for symbols, (row, best) in zip(scores, pairwise(rows), strict=True):
             emitted = self.emitted.logs.take(symbols, axis=0).T
-            leaving = row[:, None]
-            np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), out=best)
+            leaving, arriving = row[:, None], best[1:]
+            np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), out=arriving)
             for group_moves, group in others:
                 np.add(group_moves, leaving[group], sums)
-                np.maximum(best, np.maximum.reduce(sums) if size > 1 else sums[0], out=best)
-            best += emitted
+                np.maximum(arriving, np.maximum.reduce(sums) if size > 1 else sums[0], out=arriving)
+            arriving += emitted[1:]
             best[0] = emitted[0]  # an edge starts afresh, even after an impossible line
         highest = np.maximum.reduce(best)
         best -= np.where(highest > -np.inf, highest, 0)

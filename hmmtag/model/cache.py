@@ -55,10 +55,11 @@ def cached(key: str, source_size: int, compile_: Callable[[], Compiled]) -> Comp
     with suppress(OSError, ValueError):
         return _read(path, key)
     compiled = compile_()
-    with suppress(OSError, HmmtagError):
+    with suppress(OSError, ValueError, HmmtagError):
         os.makedirs(folder(), 0o700, exist_ok=True)
         _write(path, key, compiled)
         _evict()
+        return _read(path, key)  # so that the memory of compiling can all be given back
     return compiled
 
 

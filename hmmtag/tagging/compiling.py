@@ -9,6 +9,7 @@ logarithms of all the levels add up, and each is looked up under a key of its ow
 `keep` is paid as soon as the history is complete, which may be a position before its outcome.
 """
 
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +19,7 @@ from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.tagging import features
-from hmmtag.tagging.guessing import GuesserTables
+from hmmtag.tagging.guessing import GuesserTables, pay_for_history
 from hmmtag.tagging.lexicon import Lexicon
 from hmmtag.tagging.tables import TaggerTables
 from hmmtag.tagging.words import CASES, EDGE_ENTRY, SYMBOLIC
@@ -58,9 +59,11 @@ class _Level(NamedTuple):
 def compile_tagger(model: Model) -> tuple[TaggerTables, GuesserTables]:
     lexicon = Lexicon(model)
     events = _Events(model, lexicon)
-    moves, wordless, scores = _score_contexts(events, model.alpha)
-    guesser = lexicon.add_candidates(scores)
+    with ThreadPoolExecutor(1) as other_core:  # numpy lets go of the interpreter as it works
+        guesser = other_core.submit(lexicon.add_candidates)
+        moves, wordless, scores = _score_contexts(events, model.alpha)
     entries = lexicon.entries
+    pay_for_history(entries, scores)
     entries["known"] = True
     entries["final"] = np.isin(entries["lower"], events.final_words())
     rows = {symbol: lexicon.symbol_rows[model.symbols.index(symbol)] + 1
@@ -76,7 +79,7 @@ def compile_tagger(model: Model) -> tuple[TaggerTables, GuesserTables]:
         wordless,
         scores,
     )
-    return tables, guesser
+    return tables, guesser.result()
 
 
 class _Events:
@@ -107,10 +110,14 @@ class _Events:
 
     def given_tag(self, outcome: Ints, added: float = 0.0) -> Floats:
         """P(outcome | tag) for each event, with something added to each case's count."""
-        cells, _ = group(outcome * self.tags + self.tag)
-        totals = np.bincount(self.tag, self.counts).take(self.tag) + added * CASES
-        ratio: Floats = (np.bincount(cells, self.counts).take(cells) + added) / totals
-        return ratio
+        counts = np.bincount(self._unit, self.counts)
+        by_unit = np.zeros((2, len(counts)), np.int64)  # an outcome depends on the unit alone
+        by_unit[0, self._unit], by_unit[1, self._unit] = outcome, self.tag
+        outcomes, tags = by_unit
+        cells, _ = group(outcomes * self.tags + tags)
+        totals = np.bincount(tags, counts).take(tags) + added * CASES
+        ratio: Floats = (np.bincount(cells, counts).take(cells) + added) / totals
+        return ratio.take(self._unit)
 
     def level(self, history: Ints, outcome: Ints, lower: Floats, smoothing: _Smoothing) -> _Level:
         strength, discount, weight = smoothing

@@ -157,15 +157,18 @@ def _shape_keys(words: Words) -> Ints:
 
 
 def choose_candidates(
-    entries: Ints, keys: Ints, tables: GuesserTables, scores: HashTable, own: Floats | None = None
-) -> None:
-    """Fill in the entries' tags and their scores. `own` (n, tags) has known words' counts."""
+    entries: Ints, keys: Ints, tables: GuesserTables, own: Floats | None = None
+) -> bool:
+    """Fill in the entries' tags and their scores, and say if the corpus has any in some case.
+
+    `own` (n, tags) has known words' counts.
+    """
     chains = _evidence(tables.evidence(keys), tables)
     chances = np.exp(CHAIN_WEIGHTS @ np.log(chains[:, :-1])) * tables.prior_factor
     chances /= np.add.reduce(chances, 1, keepdims=True)
 
     other_case = chains[:, -1] if own is None else np.maximum(chains[:, -1] - own, 0)
-    in_corpus = own is not None or np.count_nonzero(other_case)
+    in_corpus = own is not None or np.count_nonzero(other_case) > 0
     if in_corpus:
         seen = np.add.reduce(other_case, 1, keepdims=True)
         share = _OTHER_CASE_SHARE / (seen + _OTHER_CASE_STRENGTH)
@@ -176,13 +179,15 @@ def choose_candidates(
     tags, best = _likeliest(chances)
     word_weight, prior_weight = _WEIGHTS[int(own is not None)]
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
-    tags += 1
-    own_scores = quantise(logs) >> POINTER_BITS
-    if in_corpus:  # then it is the history of some contexts, and pays for their backing off
-        own_scores += scores(features.word_with_tag(entries["lower"][:, None], tags))
-    entries["tags"][:, : tags.shape[1]] = tags
-    entries["scores"][:, : tags.shape[1]] = own_scores
+    entries["tags"][:, : tags.shape[1]] = tags + 1
+    entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
     entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
+    return bool(in_corpus)
+
+
+def pay_for_history(entries: Ints, scores: HashTable) -> None:
+    """A word of the corpus is the history of some contexts, and pays for their backing off."""
+    entries["scores"] += scores(features.word_with_tag(entries["lower"][:, None], entries["tags"]))
 
 
 def chances_of(entry: Ints, tables: GuesserTables, scores: HashTable) -> list[tuple[int, float]]:

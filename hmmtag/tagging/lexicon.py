@@ -72,7 +72,7 @@ class Lexicon:
         self.entries, self._parts = guessing.describe(self._words)
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
 
-    def add_candidates(self, scores: HashTable) -> guessing.GuesserTables:
+    def add_candidates(self) -> guessing.GuesserTables:
         """Train the guesser, and use it to fill in the entries' candidates."""
         own, words = self._own, self._words
         order = np.lexsort((-own.counts, own.rows))
@@ -87,7 +87,7 @@ class Lexicon:
             cells = slice(offsets[start], offsets[min(start + step, len(keys))])
             counts = np.zeros((len(keys[part]), self._tags))
             counts[own.rows[cells] - start, own.tags[cells]] = own.counts[cells]
-            guessing.choose_candidates(self.entries[part], keys[part], guesser, scores, counts)
+            guessing.choose_candidates(self.entries[part], keys[part], guesser, counts)
         return guesser
 
     def _train_guesser(self, keys: Ints, stems: HashTable) -> guessing.GuesserTables:

@@ -149,7 +149,8 @@ class ContextScorer:
         words = Words(text, spans, caseless[chosen], self._folds)
         entries, parts = guessing.describe(words)
         keys = guessing.evidence_keys(words, parts, self._guesser.stems)
-        guessing.choose_candidates(entries, keys, self._guesser, self.tables.scores)
+        if guessing.choose_candidates(entries, keys, self._guesser):
+            guessing.pay_for_history(entries, self.tables.scores)
         return entries
 
     def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:

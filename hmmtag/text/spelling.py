@@ -21,7 +21,9 @@ def _powers(bits: int) -> tuple[Ints, Ints]:
     """The first 2**bits powers of the base, and of its inverse modulo 2**64."""
     factors = np.array([[_BASE], [pow(_BASE, -1, 1 << 64)]], np.uint64).view(np.int64)
     powers, inverses = factors.repeat(1 << bits, axis=1).cumprod(axis=1)
-    return powers, inverses * _BASE * _BASE
+    inverses *= _BASE
+    inverses *= _BASE
+    return powers, inverses
 
 
 class Spelling:

@@ -161,13 +161,18 @@ def library():
 
 
 def memory():
-    table("Peak memory, all processes together", "work", "MB", "with ten times the input")
-    for arguments, name in (("segment", "zh55.txt"), ("tag", "en25.txt"), ("tag", "zh5.txt")):
-        peaks = [
-            peak_megabytes(f"cat {' '.join([name] * n)} | {HMMTAG} {arguments} -j 2")
-            for n in (1, 10)
-        ]
-        row(f"`{arguments} -j 2`, {name}", *(f"{peak:.0f}" for peak in peaks))
+    columns = ("MB", "with ten times the input", "with shared pages counted twice", "first run")
+    table("Peak memory, two processes together", "work", *columns)
+    for about, arguments, name in (
+        ("`segment`, 55 MB", "segment", "zh55.txt"),
+        ("`tag`, 5M English tokens", "tag", "en25.txt"),
+        ("`tag`, 5.5 MB of Chinese", "tag", "zh5.txt"),
+    ):
+        run = f"{HMMTAG} {arguments} -j 2"
+        peaks = [peak_megabytes(f"cat {f'{name} ' * n} | {run}", "pss") for n in (1, 10)]
+        peaks.append(peak_megabytes(f"cat {f'{name} ' * 10} | {run}"))
+        peaks.append(peak_megabytes(f"HMMTAG_CACHE=$(mktemp -d -p .) {run} < {name}", "pss"))
+        row(about, *(f"{peak:.0f}" for peak in peaks))
 
 
 def training():

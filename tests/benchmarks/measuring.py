@@ -39,20 +39,23 @@ def seconds(*works, runs=RUNS, warm_up=True):
     return [statistics.median(taken[warm_up:]) for taken in times]
 
 
-def peak_megabytes(command):
-    """The sum of the highest resident sizes of a command's processes. Shared pages count twice."""
+def peak_megabytes(command, measure="rss"):
+    """The most that a command's processes hold at once. Under `pss`, a shared page counts once."""
     process = psutil.Popen(
         command, shell=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL
     )
-    peaks = {}
+    peak, read = (
+        0,
+        psutil.Process.memory_full_info if measure == "pss" else psutil.Process.memory_info,
+    )
     while process.poll() is None:
         with suppress(psutil.Error):
-            for each in [process, *process.children(recursive=True)]:
-                peaks[each.pid] = max(peaks.get(each.pid, 0), each.memory_info().rss)
+            everyone = [process, *process.children(recursive=True)]
+            peak = max(peak, sum(getattr(read(each), measure) for each in everyone))
         time.sleep(0.002)
     if process.returncode:
         sys.exit(f"{command} failed")
-    return sum(peaks.values()) / 1e6
+    return peak / 1e6
 
 
 def table(title, *columns):
