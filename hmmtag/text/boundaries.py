@@ -167,6 +167,8 @@ def signed_names(text: Text, leaders: str) -> Spans:
     leading &= np.where(sign == ord("."), has(later, UPPER) & ~has(left, SIGN), before != sign)
     plus = (sign == ord("+")) & (after == sign) & has(left, CASED) & ~has(later, CASED)
     sharp = (sign == ord("#")) & has(left, UPPER) & ~has(earlier | right, CASED | DIGIT)
+    if not np.count_nonzero(leading | plus | sharp):
+        return NO_SPANS
     words = runs(has(kinds, CASED | DIGIT | MARK) | (text.codes == ord("_")))
     firsts, lasts = signs.compress(leading), signs.compress(plus | sharp)
     starts = [firsts, words.starts.take(words.ends.searchsorted(lasts))]
