@@ -13,7 +13,8 @@ LAST = 0  # as a column's number
 Row = tuple[int, list[str]] | None  # a token's line and its fields, or a sentence break
 
 _OTHER_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
-_COMMENT = re.compile(r"%%(?!\S*\t\S)|#+ [^\t]*(?:=|\S +\S+ +\S+ +\S)[^\t]*$")
+_TNT_COMMENT = re.compile(r"%%(?!\S*\t\S)")
+_REMARK = re.compile(r"=|^#+ +(?:sent|text|comment|(?:new)?doc|id\b)", re.IGNORECASE)
 _QUOTED = re.compile(r'"(?:[^"\s]|"")(?:[^"]|"")*"')
 _FIELD = re.compile(r"[^ ]+")
 
@@ -65,16 +66,22 @@ def is_break(line: str) -> bool:
     return not line or line.startswith("-DOCSTART-") or bool(MARKUP.fullmatch(line))
 
 
-def are_spaced(lines: list[str]) -> bool:
-    """Whether fields have spaces between them, so that `# NN` is a token and no comment."""
-    first = next((line for line in lines if not is_break(line) and line[0] not in "%#"), " ")
-    return " " in first and "\t" not in first
+def spaced_width(lines: list[str]) -> int:
+    """How many fields the first token has between spaces. With tabs, that is 1."""
+    first = next((line for line in lines if not is_break(line) and line[0] not in "%#"), "a b")
+    return 1 if "\t" in first else len(first.split())
 
 
-def is_comment(line: str, spaced: bool) -> bool:
-    if line[0] not in "%#":
+def is_comment(line: str, width: int) -> bool:
+    """`# SYM` is a token where fields are between spaces. `width` is the `spaced_width`."""
+    if line[0] != "#" or "\t" in line:
+        return line[0] == "%" and bool(_TNT_COMMENT.match(line))
+    mark, *rest = line.split()
+    if mark.strip("#") or not rest:
         return False
-    return bool(_COMMENT.match(line)) or (not spaced and line[:2] == "# " and "\t" not in line)
+    if width == 1 or _REMARK.search(line):
+        return rest != ["#"]
+    return len(rest) + 1 != width and rest[0] != rest[0].upper()
 
 
 def fields_of(line: str) -> list[str]:
@@ -99,11 +106,11 @@ def read_columns(text: str, column: int) -> Sentences:
     pairs: list[tuple[str, str]] = []
     ends, lines = [], []
     stripped = list(map(str.strip, text.split("\n")))
-    spaced = are_spaced(stripped)
+    width = spaced_width(stripped)
     for index, line in enumerate(stripped):
         if is_break(line):
             ends.append(len(pairs))
-        elif not is_comment(line, spaced):
+        elif not is_comment(line, width):
             fields = fields_of(line)
             tag = fields[column - 1] if len(fields) >= max(column, 2) else ""
             pairs.append((fields[0], tag))

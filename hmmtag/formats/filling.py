@@ -39,8 +39,8 @@ class Form:
             else:
                 runs[-1].append(index)
         for run in runs:
-            spaced = columns.are_spaced([self.lines[index].strip() for index in run])
-            run = [i for i in run if not columns.is_comment(self.lines[i].strip(), spaced)]
+            width = columns.spaced_width([self.lines[index].strip() for index in run])
+            run = [i for i in run if not columns.is_comment(self.lines[i].strip(), width)]
             lines = [self.lines[index].strip() for index in run]
             tabbed = any("\t" in line for line in lines)
             aligned = len(run) > 1 and len({len(line.split()) for line in lines}) == 1

@@ -16,7 +16,7 @@ _LABELS = re.compile(r"[BS][BMIES]*|[bs][bmies]*")
 _TAGGED = {"slash": re.compile(r".+/[^/]+"), "underscore": re.compile(r".+_[^_]+")}
 # Shapes that are not read, and would pass for others.
 _UNREAD = {
-    r"[^/|\s]+(?: ?[/|] ?[^/|\s]+)+ ?[/|] ?[^\0-\x7f]+": (
+    r"(?=(?:.*?[/|] ?[^\0-\x7f]){2})[^/|\s]++(?: ?+[/|] ?+[^/|\s]*+)++": (
         "the words have slashes or bars between them; put spaces there instead"
     ),
     r"(?:[^\s/|\\]+[|\\][!-.0-^`-{]+(?: +|$)){2,}": (
@@ -43,8 +43,8 @@ def recognise(lines: list[str]) -> str:
         tokens = [token for line in lines for token in line.split() if token not in ("[", "]")]
         if _share(tokens, _TAGGED["slash"].fullmatch) >= 0.5:
             return "penn"
-    spaced = columns.are_spaced(lines)
-    lines = [line for line in lines if not columns.is_comment(line, spaced)] or lines
+    width = columns.spaced_width(lines)
+    lines = [line for line in lines if not columns.is_comment(line, width)] or lines
     for pattern, fault in _UNREAD.items():
         if _share(lines[:50], re.compile(pattern).fullmatch) > 0.5:
             raise HmmtagError(f"{fault}, or name the shape with --input-format")
@@ -54,7 +54,7 @@ def recognise(lines: list[str]) -> str:
         return joined
     if _share(lines, _is_label_line) > 0.5 or (
         _share(rows, lambda row: len(row) == 2 and _LABELS.fullmatch(row[1])) == 1
-        and _share(rows, lambda row: len(row[0]) > 1 and len(row[1]) > 1) >= 0.5
+        and _share(rows, lambda row: len(row[0]) == len(row[1]) > 1) > 0
     ):
         return "labels"
     if _are_columns(rows, tabbed):
@@ -67,7 +67,7 @@ def is_vertical(text: str, separator: str) -> bool:
     lines = sample_lines(text)
     has_breaks = any(columns.is_break(line.strip()) for line in text.strip().split("\n"))
     return (
-        len(lines) > 3
+        len(lines) > 1
         and all(len(line.split(maxsplit=1)) == 1 for line in lines)
         and (
             has_breaks or any(line.rpartition(separator)[0] in inline.FINAL_WORDS for line in lines)

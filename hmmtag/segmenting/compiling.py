@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_numbers, run_starts, sum_by_key
+from hmmtag.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    offsets_of,
+    ranges,
+    run_numbers,
+    run_starts,
+    sum_by_key,
+)
 from hmmtag.formats.sentences import numbered
 from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import quantise
@@ -72,6 +81,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     alphabet = _alphabet(model)
     count = alphabet.size
     trigrams = _fold_trigrams(model, alphabet)
+    beside_guests = _beside_guests(trigrams, alphabet)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
     pair_table = build_pairs(seen_pairs, count)
@@ -101,6 +111,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
         alphabet.characters,
         alphabet.fallbacks,
         alphabet.spaced_letters,
+        beside_guests,
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
         quantise(scores.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=scores)).astype(np.int16),
         pair_table,
@@ -125,6 +136,15 @@ def _alphabet(model: Model) -> _Alphabet:
         np.append(EDGE, numbers[columns]),
         np.append(0, SLOTS_OF_LABEL[labels]),
     )
+
+
+def _beside_guests(trigrams: _Trigrams, alphabet: _Alphabet) -> Bools:
+    seen = np.zeros((2, alphabet.size), bool)
+    if "a" in alphabet.characters:
+        guest = alphabet.characters.index("a") + FIRST_CHARACTER
+        firsts, lasts = np.divmod(trigrams.pair.compress(trigrams.edge & 0b10), alphabet.size)
+        seen[0, firsts[lasts == guest]] = seen[1, lasts[firsts == guest]] = True
+    return seen
 
 
 def _bigrams(

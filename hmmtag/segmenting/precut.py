@@ -13,14 +13,21 @@ _MOST_LOSS = 3.0  # nats for each word; tuned on People's Daily
 
 
 def restore_cut_lines(
-    cuts: Bools, text: Text, word_length: float, scores: Callable[[list[Bools]], list[Floats]]
+    cuts: Bools,
+    required: Bools,
+    text: Text,
+    word_length: float,
+    scores: Callable[[list[Bools]], list[Floats]],
 ) -> None:
-    """Undo the new `cuts` in each line that looks cut, unless the model finds it too unlikely."""
+    """Undo the new `cuts` in each line that looks cut, unless the model finds it too unlikely.
+
+    The `required` cuts stay.
+    """
     spaces = has(text.kinds, SPACE)
     if np.count_nonzero(spaces) == len(text.line_ends):
         return
     looks_cut = _looks_cut(text, word_length)
-    given = cuts & either_side(spaces)
+    given = cuts & (either_side(spaces) | required)
     if not (looks_cut & (_by_line(text, cuts & ~given) > 0)).any():
         return
     # An impossible edge gets a finite score here, so that differences are defined.

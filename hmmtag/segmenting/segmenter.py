@@ -130,8 +130,13 @@ class Segmenter(Analyser):
     def words_to_tag(self, text: Text) -> Spans:
         """The words of some normalised lines. A line that is already cut is left as it is."""
         symbols = self.scorer.symbols(text)
-        _, cuts = self.decode(text, symbols, self.scorer.gaps(text, symbols))
-        restore_cut_lines(cuts, text, self._word_length, partial(self._scores, symbols))
+        gaps = self.scorer.gaps(text, symbols)
+        by_rule = gaps.cut.copy()
+        _, cuts = self.decode(text, symbols, gaps)
+        by_dictionary = gaps.cut & ~by_rule
+        restore_cut_lines(
+            cuts, by_dictionary, text, self._word_length, partial(self._scores, symbols)
+        )
         return text.between_cuts(cuts)
 
     def normalised(self, text: Text) -> Excerpt:

@@ -18,6 +18,7 @@ from hmmtag.segmenting.pairs import number_pairs
 from hmmtag.text.characters import (
     CASED,
     DIGIT,
+    LETTER,
     SIGN,
     CharacterTable,
     has,
@@ -25,7 +26,7 @@ from hmmtag.text.characters import (
     plain,
     plain_codes,
 )
-from hmmtag.text.text import Text
+from hmmtag.text.text import Text, runs
 
 ORDER, STATES, EDGES = 3, 8, 16
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
@@ -45,6 +46,7 @@ class SegmenterTables(NamedTuple):
     characters: str  # folded, in the order of their numbers
     fallbacks: Ints
     spaced_letters: bool  # whether cased letters are guests here, folded and kept together
+    beside_guests: Bools  # (2, characters): which were in a word just before one, and just after
     word_length: float  # the corpus's mean
     state_scores: Ints  # (rows, STATES): a row for each character, then for each pair seen
     pairs: Ints  # two characters -> row
@@ -87,10 +89,21 @@ class ContextScorer:
     def gaps(self, text: Text, symbols: Ints) -> Gaps:
         """Also hides the signs within words, lest the comma of 1,200 pass for a pause."""
         gaps = rule_gaps(text, symbols == UNSEEN, self.tables.spaced_letters)
+        if self.tables.spaced_letters and text.present & CASED:
+            self._part_from_guests(gaps, text, symbols)
         inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
         inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
         symbols[inner] = symbols.take(inner - 1)
         return gaps
+
+    def _part_from_guests(self, gaps: Gaps, text: Text, symbols: Ints) -> None:
+        """A Latin letter shares a word only with what it did in the corpus: 卡拉OK, not A和B."""
+        starts, ends = runs(has(text.kinds, CASED))
+        for seen, places, others in zip(
+            self.tables.beside_guests, (starts - 1, ends - 1), (starts - 1, ends), strict=True
+        ):
+            strange = has(text.kinds.take(others), LETTER) & ~seen.take(symbols.take(others))
+            gaps.cut[places[strange & ~gaps.joined.take(places)]] = True
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
         return Stream(

@@ -11,7 +11,7 @@ from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import plain_codes
 from hmmtag.text.spelling import keys_of, lower_codes
 from hmmtag.text.text import string_of, word_list
-from hmmtag.text.tokenising import BEFORE_NUMBER, CLITIC, SPLIT, WHOLE, Conventions
+from hmmtag.text.tokenising import CLITIC, IF_CAPITALISED, IF_CONTINUED, SPLIT, WHOLE, Conventions
 
 # English written without an apostrophe or a space. Each is split only if the corpus splits it.
 _RUN_TOGETHER = (
@@ -19,11 +19,12 @@ _RUN_TOGETHER = (
     "do+nt does+nt did+nt is+nt are+nt was+nt were+nt have+nt has+nt could+nt would+nt should+nt"
 )
 # What a corpus that keeps `Mr.` whole would keep whole too, had it met them.
-_ABBREVIATIONS = (
-    "prof. capt. lt. col. sgt. gov. sen. rev. messrs. mt. jr. sr. dept. approx. cf. vs. corp. ltd. "
-    "ph.d. :-( :-) ;-) :( :) ;) '20s '30s '40s '50s '60s '70s '80s '90s"
-)
-_BEFORE_NUMBERS = "no. nos. fig. p. pp. vol. jan. feb. mar. apr. aug. sep. sept. oct. nov. dec."
+_ENGLISH = {
+    WHOLE: "prof. capt. lt. sgt. messrs. mt. jr. sr. dept. approx. cf. vs. corp. ltd. ph.d. "
+    ":-( :-) ;-) :( :) ;) '20s '30s '40s '50s '60s '70s '80s '90s",
+    IF_CAPITALISED: "col. gov. sen. rev.",
+    IF_CONTINUED: "no. nos. fig. p. pp. vol. jan. feb. mar. apr. aug. sep. sept. oct. nov. dec.",
+}
 _CLITIC = re.compile(r"'[^\W\d]{1,2}|n't|[^\W\d]{1,2}'")
 _RARE = 20  # a spelling this much rarer than its parts is a slip of the corpus
 
@@ -39,13 +40,18 @@ def learn_conventions(model: Model) -> Conventions:
     typed_in = not model.counted or model.closed_vocabulary
 
     verdicts = {word: CLITIC for word in signed if _CLITIC.fullmatch(word)}
-    clitics = list(verdicts)
+    clitics, written = list(verdicts), set(model.symbols)
     for word in signed:
         if word not in verdicts and (typed_in or _stays_whole(word, counts, clitics)):
-            verdicts[word] = WHOLE
+            rare = not typed_in and counts[word] < _RARE and word not in written
+            abbreviated = word[-1] == "." and word[:-1].isalpha()
+            verdicts[word] = (
+                IF_CAPITALISED if rare and abbreviated and word != word.upper() else WHOLE
+            )
     if verdicts.get("mr.") == WHOLE:
-        verdicts |= dict.fromkeys(_ABBREVIATIONS.split(), WHOLE)
-        verdicts = dict.fromkeys(_BEFORE_NUMBERS.split(), BEFORE_NUMBER) | verdicts
+        verdicts = {
+            w: verdict for verdict, words in _ENGLISH.items() for w in words.split()
+        } | verdicts
     for head, tail in (form.split("+") for form in _RUN_TOGETHER.split()):
         splits = "n't" in clitics and head in counts and tail in counts
         if splits and counts[head + tail] * 3 < min(counts[head], counts[tail]):

@@ -171,9 +171,12 @@ def signed_names(text: Text, leaders: str) -> Spans:
         return NO_SPANS
     words = runs(has(kinds, CASED | DIGIT | MARK) | (text.codes == ord("_")))
     firsts, lasts = signs.compress(leading), signs.compress(plus | sharp)
+    last_ends = lasts + 1 + plus.compress(plus | sharp)
+    versioned = has(kinds.take(last_ends), DIGIT)  # C++17
+    last_ends[versioned] = words.ends.take(words.ends.searchsorted(last_ends[versioned] + 1))
     starts = [firsts, words.starts.take(words.ends.searchsorted(lasts))]
     ends = [
         words.ends.take(words.ends.searchsorted(firsts + 1)),
-        lasts + 1 + plus.compress(plus | sharp),
+        last_ends,
     ]
     return Spans(np.concatenate(starts), np.concatenate(ends))

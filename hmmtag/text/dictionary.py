@@ -103,8 +103,7 @@ _is_number = re.compile(r"-?\d+(\.\d+)?([eE][-+]?\d+)?").fullmatch
 _looks_like_tag = re.compile(r"[!-~]{1,2}|[!-@\[-~]+|[!-`{-~]+").fullmatch
 # Other tools' lines, which would pass for one word: `云杉 n 100`, `云杉,100`, `云杉/n`.
 _in_another_format = re.compile(
-    r"\S*[^\0-\x7f](?:(?: +[a-z]{1,6}\d? +\d+)+|[,，]\d+(?:[,，][A-Za-z]+)?|[,，/][a-z]{1,4})\s*"
-    r"|\S+ +[A-Z]{2,5} +\d+\s*"
+    r"\S*[^\0-\x7f](?:(?: +[a-z]{1,6}\d? +\d+)+|[,，]\d+(?:[,，][A-Za-z]+)?|[,，/][nva][a-z]?)\s*"
 ).fullmatch
 
 
@@ -121,7 +120,8 @@ def _parse(line: str) -> tuple[str, str | None, float | None]:
     tag = fields.pop() if len(fields) > 1 and not _is_number(fields[-1]) else None
     frequency = float(fields.pop()) if len(fields) > 1 and _is_number(fields[-1]) else None
     # jieba lets a word hold spaces, which is unambiguous when a frequency follows.
-    spaced = len(fields) > 1 and (tabbed or frequency is None or _is_number(fields[-1]))
+    two_numbers = _is_number(fields[-1]) and not fields[0].isascii()  # but `iPhone 15 100` is fine
+    spaced = len(fields) > 1 and (tabbed or frequency is None or two_numbers)
     if spaced or (tag and not tabbed and frequency is None and not _looks_like_tag(tag)):
         raise _malformed(line, "if the word has a space in it, put a tab after the word")
     if frequency is not None and frequency < 0:

@@ -15,6 +15,7 @@ from hmmtag.text.boundaries import (
     among,
     both_sides,
     ends_of_clusters,
+    inside,
     inside_clusters,
     isolate,
     number_separators,
@@ -42,18 +43,17 @@ if TYPE_CHECKING:
     from hmmtag.text.dictionary import Dictionary
 
 # What a corpus may say of a spelling. A value of SPLIT + n cuts n characters off its end.
-WHOLE, BEFORE_NUMBER, CLITIC, SPLIT = 1, 2, 3, 3
+WHOLE, IF_CAPITALISED, IF_CONTINUED, CLITIC, SPLIT = 1, 2, 3, 4, 4
 WORD = LETTER | DIGIT | MARK
 
 _MOST_PIECES = 5
-_NEXT_TWO = np.array([[0], [1]])
 _APOSTROPHE, _STOP = ord("'"), ord(".")
 
 
 class Conventions(NamedTuple):
     """What a corpus shows about its tokenisation."""
 
-    spellings: HashTable  # a lower-case spelling -> WHOLE, BEFORE_NUMBER, CLITIC or SPLIT + n
+    spellings: HashTable  # a lower-case spelling -> one of the verdicts above
     within_words: str  # the signs that stay between two letters or digits
     before_numbers: str
     after_numbers: str
@@ -71,7 +71,7 @@ def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | Non
 def _cuts(text: Text, conventions: Conventions) -> Bools:
     cuts = cuts_by_rule(text, conventions)
     if text.present & LINK:
-        isolate(cuts, signed_names(text, "@#."))
+        cuts[inside(signed_names(text, "@#."))] = False
     spelling = Spelling(lower_codes(text.codes))
     _follow_corpus(cuts, text, spelling, conventions.spellings)
     if text.present & (MARK | PREFIX | PICTURE):
@@ -131,11 +131,8 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
     first_run = listed.searchsorted(len(starts))
     if first_run < len(listed):
         runs = listed[first_run:]
-        next_two = text.kinds.take(spans.ends.take(runs) + _NEXT_TWO, mode="clip")
-        in_line = text.codes.take(spans.ends.take(runs)) != ord("\n")
-        numbered = has(next_two[0] | next_two[1], DIGIT) & in_line
-        runs = runs.compress((verdicts.take(runs) != BEFORE_NUMBER) | numbered)
-        isolate(cuts, _widest(Spans(spans.starts.take(runs), spans.ends.take(runs))))
+        found = Spans(spans.starts.take(runs), spans.ends.take(runs))
+        isolate(cuts, _widest(found.select(_are_whole(text, found, verdicts.take(runs)))))
     if first_run:
         pieces = listed[:first_run]
         pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
@@ -143,6 +140,18 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
     if text.present & LINK:
         _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
         _join_initials(cuts, text, Spans(starts, ends))
+
+
+def _are_whole(text: Text, spans: Spans, verdicts: Ints) -> Bools:
+    """Tell `Sat.` from `he sat.`, and `No. 5` or `in Jan. we` from the end of a sentence."""
+    capitalised = has(text.kinds.take(spans.starts), UPPER)
+    following = text.kinds.take(spans.ends) | text.kinds.take(spans.ends + 1, mode="clip")
+    continued = has(following, DIGIT) | has(following, LOWER) & capitalised
+    continued &= text.codes.take(spans.ends) != ord("\n")
+    whole: Bools = np.where(
+        verdicts == IF_CONTINUED, continued, capitalised | (verdicts != IF_CAPITALISED)
+    )
+    return whole
 
 
 def _widest(spans: Spans) -> Spans:

@@ -39,6 +39,12 @@ SHAPES = {
         None,
         ['Go VB|, ,|" ``|" ``'],
     ),
+    "spaced columns with comments": (
+        "# sentence 1\nIt PRP O O x\n# # O O x\n\n# a note\nGo VB O O x\n",
+        None,
+        ["It PRP|# #", "Go VB"],
+    ),
+    "short labels": ("小猫\tBE\n我\tS\n好\tS\n", None, ["小猫 ", "我 ", "好 "]),
     "underscore": ("my_var_NN works_VBZ\n", None, ["my_var NN|works VBZ"]),
     "daily": (
         "19980203-02-004-001/m  [东湖/ns  中学/n]nt  为{wei4}/p  [人民/n  银行/n]/nt  [/w\n",
@@ -165,7 +171,13 @@ ENCODING = (
                 "c.txt:1: the words have slashes or bars between them; put spaces there instead, "
                 "or name the shape with --input-format",
             )
-            for text in ("我/爱/北京\n", "我 / 爱 / 北京\n", "我/ 爱/ 北京\n")
+            for text in (
+                "我/爱/北京\n",
+                "我 / 爱 / 北京\n",
+                "我/ 爱/ 北京\n",
+                "我/爱/你/.\n",
+                "我/爱/你/\n",
+            )
         ),
         (
             "The|DT dog|NN\n",

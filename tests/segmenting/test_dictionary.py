@@ -18,6 +18,11 @@ from tests.running import error_of, run, write
         ("\ufeff蓝莓酱 3 n\r\n\r\n", "买蓝莓酱", ["买", "蓝莓酱"]),
         ("蓝莓酱\t3\tNN\t\n", "买蓝莓酱", ["买", "蓝莓酱"]),
         ("北京 0", "北京", ["北", "京"]),
+        (
+            "Apple TV 9\niPhone 15 9 nz\n元/kg",
+            "Apple TV iPhone 15 元/kg",
+            ["Apple_TV", "iPhone_15", "元/kg"],
+        ),
         ("云杉/n\t", "云杉/n", ["云杉/n"]),
         ("C++\nＴ恤", "C++T恤", ["C++", "T恤"]),
     ],
@@ -48,6 +53,7 @@ def test_the_model_still_decides_the_rest(entries, line, words):
         ("zorp VB", "we zorp", "we/PRP zorp/VB"),
         ("zorp 4 BRAND", "the zorp is here", "the/DT zorp/BRAND is/VBZ here/RB"),
         ("New York\tNNP", "in New York.", "in/IN New_York/NNP ./."),
+        ("云杉木 nz", "我 买 云杉木桌", "我/r 买/v 云杉木/nz 桌/Ng"),
         ("AI ACRONYM", "AIDS", "AIDS/NN"),
         ("蓝莓酱 nz", "我买蓝莓酱", "我/r 买/v 蓝莓酱/nz"),
     ],
@@ -72,7 +78,7 @@ def test_errors():
     )
 
 
-@pytest.mark.parametrize("line", ["云杉 n 100", "云杉,100,n", "云杉/n", "云杉 -1", "zorp VB 5"])
+@pytest.mark.parametrize("line", ["云杉 n 100", "云杉,100,n", "云杉/n", "云杉 -1", "云杉 1 2"])
 def test_the_formats_of_other_tools_are_refused(line):
     message = error_of(f"segment -u {write('a.txt', line)}")
     assert message.startswith(f'a.txt:1: "{line}" is not `word [frequency] [tag]`; ')

@@ -30,6 +30,8 @@ def tags(tokens):
         ),
         ("Use C++, C# or .NET, @ann #my_tip :-(", "Use C++ , C# or .NET , @ann #my_tip :-("),
         ("On 2024-01-15, .5 of 10-15", "On 2024-01-15 , .5 of 10 - 15"),
+        ("He sat. They were wed. In Jan. we met", "He sat . They were wed . In Jan. we met"),
+        ("C++17, @john.doe", "C++17 , @john.doe"),
         ("1️⃣2️⃣ ©️2020", "1️⃣ 2️⃣ ©️ 2020"),
         ("I cannot go👍🏽👍🏽", "I can not go 👍🏽 👍🏽"),
     ],
