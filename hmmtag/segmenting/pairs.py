@@ -29,10 +29,10 @@ def build_pairs(pairs: Ints, characters: int) -> Ints:
 def number_pairs(table: Ints, pairs: Ints) -> Ints:
     """Each pair's number, or 0 if the corpus lacks it."""
     cells = table.take(pairs >> 5, mode="clip")
-    shifts = pairs & 31
-    shifts ^= 63
-    bits = (cells.view(np.uint64) >> shifts.view(np.uint64)).astype(np.uint32)  # its own, lowest
     numbers = cells.astype(np.uint32)
+    cells >>= 32
+    bits = cells.astype(np.uint32)
+    bits >>= ~pairs.astype(np.uint32) & 31  # which leaves its own bit the lowest
     numbers += np.bitwise_count(bits)
     bits &= 1
     numbers *= bits

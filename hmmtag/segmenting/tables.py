@@ -120,9 +120,10 @@ class ContextScorer:
     def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
         tables, (_, steps, width) = self.tables, lanes
         count = len(tables.characters) + FIRST_CHARACTER
-        characters = lanes.fold(symbols, EDGE, history=2).astype(np.int64)
+        characters = lanes.fold(symbols, EDGE, history=2)
         pairs = number_pairs(tables.pairs, characters[1:-1] * count + characters[2:])
-        rows = np.maximum(pairs, characters[2:])  # an unseen pair gets its last character's row
+        # An unseen pair gets its last character's row.
+        rows = np.maximum(pairs.view(np.int32), characters[2:]).astype(np.int64)
 
         edges = np.empty((steps, 2, STATES, width), np.int32)
         by_state = tables.state_scores.take(rows, axis=0, mode="clip").transpose(0, 2, 1).copy()
@@ -137,12 +138,16 @@ class ContextScorer:
         values[several] = 0
         sizes = (lists & EDGES - 1) + 1
         listed = tables.labellings.take(ranges(lists >> EDGE_BITS, sizes))
-        for where, labellings in ((places, values), (places.take(several).repeat(sizes), listed)):
-            bonus = labellings.astype(np.int32) & -EDGES
-            np.add.at(cells, where + (labellings & EDGES - 1) * width, bonus)
+        for where, labellings in ((places.take(several).repeat(sizes), listed), (places, values)):
+            bonus = labellings.astype(np.int32)
+            edge = bonus & EDGES - 1
+            bonus -= edge
+            edge *= width
+            where += edge
+            np.add.at(cells, where, bonus)
 
         edges = edges.reshape(steps, 2, STATES // 2, 2, width)
-        for slot, ruled_out in enumerate((lanes.fold(gaps.joined), lanes.fold(gaps.cut, True))):
-            step, lane = np.divmod(ruled_out.ravel().nonzero()[0], width)
+        for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
+            lane, step = np.divmod(ruled_out[lanes.start : lanes.stop].nonzero()[0], steps)
             edges[step, :, :, slot, lane] = FORBIDDEN
         return ContextLattice(lanes, edges, ORDER)
