@@ -178,22 +178,23 @@ class ContextScorer:
         # A triple's index is (pair, oldest slot).
         triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
         owners, oldest = triples >> 2, triples & 3
-        triple_places = places.take(owners)
-        triple_tags = features.three_tags(
-            tags.take(triple_places << 2 | oldest), pair_tags.take(owners), self._tags
-        )
+        triple_places = places.take(owners, mode="clip")
+        before = tags.take(triple_places << 2 | oldest, mode="clip")
+        triple_tags = features.three_tags(before, pair_tags.take(owners, mode="clip"), self._tags)
 
         by_pair, by_triple = self._look_up(parts, places, pair_tags, triple_places, triple_tags)
         cases = features.both_cases(words["case"][previous], words["case"][current], self._tags)
         by_pair += self._wordless(cases.take(places) + pair_tags) + tables.moves.take(pair_tags)
-        by_pair += words["scores"][current].take(slots)
+        by_pair += words["scores"][current].take(slots, mode="clip")
         by_triple += self._wordless(triple_tags)
-        by_triple += by_pair.take(owners)
+        by_triple += by_pair.take(owners, mode="clip")
 
         edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
         edges.fill(FORBIDDEN)
         cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width
-        edges.ravel()[cells.take(owners) + oldest * (SLOTS**2 * width)] = by_triple << POINTER_BITS
+        oldest *= SLOTS**2 * width
+        oldest += cells.take(owners, mode="clip")
+        edges.ravel()[oldest] = by_triple.astype(np.int32) << POINTER_BITS
         return ContextLattice(lanes, edges, ORDER)
 
     def _look_up(

@@ -5,12 +5,13 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.arrays import Ints, offsets_of, ranges
 from hmmtag.text.characters import CharacterTable, plain, plain_codes
 from hmmtag.text.text import Spans
 
 _BASE = 0x5851F42D4C957F2D
 _SLICE = 1 << 18
+_SPARSE = 32  # characters of text for each span
 MAX_LENGTH = 256  # a longer span has the key of its first characters
 
 lower_codes = CharacterTable(lambda character: ord(plain(character).lower()[0]), np.int32)
@@ -42,14 +43,22 @@ class Spelling:
         np.add.accumulate(powers[: len(codes)] * codes, out=self._sums[1:])
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:
-        keys: Ints = self._sums.take(ends) - self._sums.take(starts)
-        keys *= self._inverses.take(starts)
+        keys: Ints = self._sums.take(ends, mode="clip")
+        keys -= self._sums.take(starts, mode="clip")
+        keys *= self._inverses.take(starts, mode="clip")
         return keys
 
 
 def keys_of(codes: Ints, spans: Spans, fold: CharacterTable = plain_codes) -> Ints:
     """The key of each span once its characters are folded. The spans are in order of start."""
     ends = np.minimum(spans.ends, spans.starts + MAX_LENGTH)
+    if len(ends) * _SPARSE < len(codes):  # quicker copied out of the text
+        lengths = ends - spans.starts
+        if lengths.sum() <= _SLICE:
+            bounds = offsets_of(lengths)
+            return Spelling(fold(codes.take(ranges(spans.starts, lengths)))).keys(
+                bounds[:-1], bounds[1:]
+            )
     if len(codes) <= _SLICE:
         return Spelling(fold(codes)).keys(spans.starts, ends)
     keys = np.empty(len(ends), np.int64)
