@@ -13,7 +13,7 @@ from hmmtag.hmm.lattice import Lattice, Stream
 
 LEAST_MOVE = 1e-30  # a chain with any move less likely than this is summed in logarithms
 
-_WINDOW_CELLS = 1 << 21
+_WINDOW_CELLS = 1 << 22
 _STEPS = 128
 _STEP_CELLS = 1 << 14  # the sums of one Viterbi step stay within the processor's cache
 

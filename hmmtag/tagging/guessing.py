@@ -46,7 +46,7 @@ _CHAINS = [
 ]
 _OTHER_CASE_SHARE, _OTHER_CASE_STRENGTH = 0.45, 2.0
 _GUESS_STRENGTH = 0.7  # as many tokens as the guess is worth beside a word's own counts
-_BEAMS = 1 / 50, 1 / 145  # of the best tag's chance, for an unknown word and for a known one
+_BEAM = 1 / 145
 # The weights of log P(tag | word) and of log P(tag), for an unknown word and for a known one.
 _WEIGHTS = (1.0, 0.85), (1.3, 1.15)
 
@@ -181,7 +181,7 @@ def choose_candidates(
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
     entries["tags"][:, : tags.shape[1]] = tags + 1
     entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
-    entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAMS[own is not None], 1)
+    entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
     return bool(in_corpus)
 
 

@@ -21,7 +21,7 @@ from hmmtag.tagging.words import (
     caseless_form,
     joined,
 )
-from hmmtag.text.addresses import address_words
+from hmmtag.text.addresses import address_words, find_addresses
 from hmmtag.text.characters import CASED
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, Text
@@ -62,17 +62,14 @@ class ContextScorer:
 
     def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
         """Each word's entry, from the lexicon or guessed; and then the edge's."""
-        caseless, addresses = self._caseless(text, offsets), address_words(text, words)
+        caseless = self._caseless(text, offsets)
         if len(caseless) <= _SLICE:
-            return self._entries(text, words, caseless, *addresses)
+            return self._entries(text, words, caseless)
         entries = np.empty(len(caseless) + 1, ENTRY)
         for start in range(0, len(caseless), _SLICE):
             part = slice(start, start + _SLICE)
-            here = slice(*addresses[0].searchsorted([part.start, part.stop]))
-            spans, local = Spans(words.starts[part], words.ends[part]), addresses[0][here] - start
-            entries[start : part.stop + 1] = self._entries(
-                text, spans, caseless[part], local, addresses[1][here]
-            )
+            spans = Spans(words.starts[part], words.ends[part])
+            entries[start : part.stop + 1] = self._entries(text, spans, caseless[part])
         return entries
 
     def place(self, entries: Ints, offsets: Ints, forced: Ints | None) -> Placed:
@@ -100,14 +97,10 @@ class ContextScorer:
     def candidates(self, word: Text) -> list[tuple[int, float]]:
         """The tags that one word may take, and its chance of each before context is seen."""
         spans = Spans(np.array([0]), np.array([len(word) - 1]))
-        entry = self._entries(
-            word, spans, np.array([not self.tables.cased]), *address_words(word, spans)
-        )
+        entry = self._entries(word, spans, np.array([not self.tables.cased]))
         return guessing.chances_of(entry[:1], self._guesser, self.tables.scores)
 
-    def _entries(
-        self, text: Text, words: Spans, caseless: Bools, addresses: Ints, is_email: Bools
-    ) -> Ints:
+    def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
         ignoring_case = np.count_nonzero(caseless)
         if ignoring_case == len(caseless):
             keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
@@ -117,10 +110,12 @@ class ContextScorer:
                 lower = keys_of(text.codes, words.select(caseless), self._folds.lower)
                 keys[caseless] = caseless_form(lower)
         rows = self.tables.forms(keys)
-        if len(addresses):
-            rows[addresses] = self.tables.address_rows.take(is_email)
-        entries = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         unknown = (rows == 0).nonzero()[0]
+        if len(unknown) and len(find_addresses(text).starts):  # the lexicon holds no address
+            addresses, is_email = address_words(text, words)
+            rows[addresses] += self.tables.address_rows.take(is_email) * (rows[addresses] == 0)
+            unknown = (rows == 0).nonzero()[0]
+        entries = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         if len(unknown):
             entries.put(unknown, self._guess(text, words, caseless, keys, unknown))
         return entries

@@ -71,8 +71,9 @@ def address_words(text: Text, words: Spans) -> tuple[Ints, Bools]:
     found = find_addresses(text)
     if not len(found.starts):
         return found.starts, found.starts.astype(bool)
+    found = found.select((found.starts >= words.starts[0]) & (found.starts < words.ends[-1]))
     holders = words.starts.searchsorted(found.starts, side="right") - 1
-    return holders, np.array(["@" in each and "/" not in each for each in text.words(found)])
+    return holders, np.array(["@" in each and "/" not in each for each in text.words(found)], bool)
 
 
 def without_addresses(words: list[str]) -> list[str]:

@@ -66,6 +66,8 @@ class Analysis(NamedTuple):
 
     def by_row(self, items: list[Item]) -> list[list[Item]]:
         """Divide a list that has an item for each token."""
+        if len(self.lines) == 1:
+            return [items]
         return [items[start:end] for start, end in pairwise(self.offsets.tolist())]
 
     def without_repeats(self) -> "Analysis":

@@ -85,7 +85,8 @@ class Text:
     def words(self, spans: Spans) -> list[str]:
         string = self.string
         return [
-            string[start:end] for start, end in zip(*map(np.ndarray.tolist, spans), strict=True)
+            string[start:end]
+            for start, end in zip(spans.starts.tolist(), spans.ends.tolist(), strict=True)
         ]
 
     def chunks(self) -> Spans:

@@ -1,6 +1,7 @@
 """hmmtag beside its peers."""
 
 import pickle
+from collections import deque
 
 import jieba
 import numpy as np
@@ -98,7 +99,8 @@ def library():
     split, chinese = NLTKWordTokenizer().tokenize, raw_lines(GSD)
 
     def each(function, sentences):
-        return lambda: [function(sentence) for sentence in sentences]
+        # Results are dropped: kept, they make the collector walk all that the peers have loaded.
+        return lambda: deque(map(function, sentences), maxlen=0)
 
     compare(
         "one list of words a call",

@@ -71,7 +71,7 @@ def decoding():
     for command, language in (("tag", "en"), ("segment", "zh")):
         names = [f"{language}-line.txt", f"{language}-new.txt"]
         runs = [f"{HMMTAG} {command} -j 1 < {name}" for name in names]
-        times = seconds(*runs, runs=3)
+        times = seconds(*runs, runs=1)
         huge, usual = (
             taken / os.path.getsize(name) for taken, name in zip(times, names, strict=True)
         )
