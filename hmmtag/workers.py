@@ -17,7 +17,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 Outcome = queue.SimpleQueue[Any]  # gets one result, or one exception
-Tasks = queue.SimpleQueue[tuple[Any, Outcome]]
+# No SimpleQueue: with two takers, its `get` can miss its timeout and wait for ever.
+Tasks = queue.Queue[tuple[Any, Outcome]]
 
 _DIED = "a worker process died, perhaps for lack of memory; try -j 1"
 _AHEAD = 2  # items that a worker holds, so that it never waits for the next
@@ -79,7 +80,7 @@ def share_out(
 
     Items are read in a thread, so a result never waits for input that has yet to come.
     """
-    tasks: Tasks = queue.SimpleQueue()
+    tasks: Tasks = queue.Queue()
     # Bounded, so that a slow reader downstream holds back the reading upstream.
     in_order: queue.Queue[Outcome | Exception | None] = queue.Queue(2 * _AHEAD * (len(workers) + 1))
 

@@ -58,10 +58,11 @@ class Filter:
 
 def _numbered(blocks: Iterator[Block]) -> Iterator[tuple[Block, int]]:
     """Each block with the number of its first line among the lines of all the files."""
-    first = 1
+    earlier, previous = 0, None
     for block in blocks:
-        yield block, first
-        first += block.text.count("\n")
+        if previous and block.line == 1:  # another file begins
+            earlier += previous.line - 1 + previous.text.count("\n")
+        yield (previous := block), earlier + block.line
 
 
 def _size(item: tuple[Block, int]) -> int:

@@ -45,9 +45,10 @@ def in_batches(symbols: Ints, states: int) -> list[Ints]:
 
     `symbols` are numbered from 1, with a 0 after each sequence.
     """
-    size = window_size(states + 1) * 7 // 8
+    spare = window_size(states + 1) // 8  # a shorter remainder joins the batch before it
+    size = 7 * spare
     after_edges = (symbols == 0).nonzero()[0] + 1
-    cuts = after_edges[after_edges.searchsorted(np.arange(size, len(symbols), size))]
+    cuts = after_edges[after_edges.searchsorted(np.arange(size, len(symbols) - spare, size))]
     return [batch for batch in np.split(symbols, cuts) if len(batch)]
 
 

@@ -47,7 +47,7 @@ class Emission:
 
     def at(self, symbols: Ints) -> Floats:
         """The probabilities of one step's symbols, as (states, lanes)."""
-        return self.probabilities.take(symbols, axis=0).T
+        return self.probabilities.take(symbols, axis=0, mode="clip").T
 
     def logs_at(self, symbols: Ints) -> Floats:
         with np.errstate(divide="ignore"):
@@ -116,7 +116,7 @@ class ChainLattice(Lattice):
         table[0] = best
         rows = [*table, np.empty(best.shape)]
         for symbols, (row, best) in zip(scores, pairwise(rows), strict=True):
-            emitted = self.emitted.logs.take(symbols, axis=0).T
+            emitted = self.emitted.logs.take(symbols, axis=0, mode="clip").T
             leaving, arriving = row[:, None], best[1:]
             np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), out=arriving)
             for group_moves, group in others:

@@ -81,7 +81,9 @@ class ContextLattice(Lattice):
         else:
             lanes = np.arange(width)
             for row, earlier in zip(table, pointers[1:], strict=True):
-                state = np.bitwise_and(row.take(state * width + lanes), _POINTER, earlier)
+                cells = state * width
+                cells += lanes
+                state = np.bitwise_and(row.take(cells, mode="clip"), _POINTER, earlier)
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 

@@ -120,7 +120,7 @@ def number_separators(text: Text) -> Ints:
     """The positions of the signs within numbers: 7.5, 1,200, 12:30, 3/4 and 2024-01-15."""
     kinds = text.kinds
     digits = has(kinds, DIGIT)
-    places = (digits[:-2] & digits[2:] & has(kinds[1:-1], SIGN)).nonzero()[0] + 1
+    places = (digits[:-2] & digits[2:] & ~digits[1:-1]).nonzero()[0] + 1
     if not len(places):
         return places
     written = text.codes.take(places)

@@ -134,3 +134,9 @@ def test_a_kept_tag_steers_its_neighbours():
     kept = "tag -m weather --input-format columns --keep-tags -f slash"
     assert run(kept, "shop\tSunny\nshop\n") == "shop/Sunny shop/Sunny\n"
     assert run(kept, "shop\tRainy\nshop\n") == "shop/Rainy shop/Rainy\n"
+
+
+def test_sentence_ids_run_on_through_several_files():
+    files = write("a.txt", "Go\n\nGo"), write("b.txt", ""), write("c.txt", "Go\n")
+    lines = run(f"tag -f conllu {' '.join(files)}").splitlines()
+    assert [line.split()[-1] for line in lines if "sent_id" in line] == ["1", "3", "4"]
