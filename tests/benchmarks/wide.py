@@ -23,7 +23,7 @@ def variations(command, language, options, texts):
     first = None
     for about, option, name in works:
         run = f"{HMMTAG} {command} {option} <"
-        taken, small = seconds(f"{run} {name}", f"{run} {language}1.txt", runs=3)
+        taken, small = seconds(f"{run} {name}", f"{run} {language}1.txt", runs=2)
         first = first or taken / os.path.getsize(name)
         row(
             about,
