@@ -8,6 +8,7 @@ from hmmtag.cli import console, models, options
 from hmmtag.cli.filtering import Filter
 
 _BLOCK_BYTES = 384 << 10  # twice the usual: a byte takes less time and memory here
+# Confidence keeps tables of floats, which are quicker in blocks that fit the processor's cache.
 
 
 @click.command("segment", epilog=options.example("echo 我爱北京天安门 | hmmtag segment"))
@@ -58,5 +59,5 @@ def command(
     lines.run(
         partial(segment_lines, segmenter, style, search, confidence, nbest),
         nbest,
-        block_bytes=_BLOCK_BYTES,
+        block_bytes=_BLOCK_BYTES // (4 if confidence else 1),
     )
