@@ -7,8 +7,9 @@ import click
 from hmmtag.cli import console, models, options
 from hmmtag.cli.filtering import Filter
 
-_BLOCK_BYTES = 384 << 10  # twice the usual: a byte takes less time and memory here
-# Confidence keeps tables of floats, which are quicker in blocks that fit the processor's cache.
+# Twice the usual, as a byte takes less work here. Confidence takes a quarter of that, so that its
+# tables of floats stay in the processor's cache.
+_BLOCK_BYTES = 384 << 10
 
 
 @click.command("segment", epilog=options.example("echo 我爱北京天安门 | hmmtag segment"))
