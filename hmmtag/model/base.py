@@ -127,7 +127,7 @@ class Base:
         kinds = 1 if allowed is None else len(allowed)
 
         def emission(window: Ints) -> tuple[Emission, Ints]:
-            rows, firsts = group(np.append(0, window))  # the edge is always group 0
+            rows, firsts = group(np.insert(window, 0, 0))  # flat, with the edge as group 0
             distinct, limit = np.divmod(window.take(firsts[1:] - 1), kinds)
             matrix = self.emission(distinct)
             if allowed is not None:
