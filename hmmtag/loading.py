@@ -59,8 +59,6 @@ def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "T
 def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
     from hmmtag.model.base import smooth
     from hmmtag.model.reading import load_model
-    from hmmtag.segmenting.compiling import compile_segmenter
-    from hmmtag.tagging.compiling import compile_tagger
     from hmmtag.tagging.conventions import learn_conventions
 
     model = model or load_model(file.data, file.name)
@@ -71,8 +69,12 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
     if not card.context:
         groups.append(smooth(model))
     elif model.task == "tag":
+        from hmmtag.tagging.compiling import compile_tagger
+
         groups += compile_tagger(model)
     else:
+        from hmmtag.segmenting.compiling import compile_segmenter
+
         groups.append(compile_segmenter(model))
     return Compiled.of(*groups)
 

@@ -58,11 +58,10 @@ class Filter:
 
 def _numbered(blocks: Iterator[Block]) -> Iterator[tuple[Block, int]]:
     """Each block with the number of its first line among the lines of all the files."""
-    earlier, previous = 0, None
+    first = 1
     for block in blocks:
-        if previous and block.line == 1:  # another file begins
-            earlier += previous.line - 1 + previous.text.count("\n")
-        yield (previous := block), earlier + block.line
+        yield block, first
+        first += block.text.count("\n")
 
 
 def _size(item: tuple[Block, int]) -> int:

@@ -21,7 +21,7 @@ _COMPANION = re.compile(r"(readme|licen[cs]e|contents|copying)(\.\w+)?|cats\.txt
 _SEPARATORS = {"slash": "/", "underscore": "_"}
 # Each finds the last place in some text where a sentence certainly ends.
 _LAST_BLANK_LINE = re.compile(r"(?s:.*)(?:\n[^\S\n]*|\tSENT(?:\t.*)?)\n")
-_LAST_FINAL_WORD = re.compile(r"(?s:.*)\n(?:[^\S\n]*|[.!?。！？।][/_].*)\n")
+_LAST_FINAL_WORD = re.compile(rf"(?s:.*)\n(?:[^\S\n]*|[{''.join(inline.FINAL_WORDS)}][/_].*)\n")
 _LAST_PENN_STOP = re.compile(r"(?s:.*)(?:\n====+|/\.(?=\s+[\[\w]))[^\S\n]*\n")
 
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
-from hmmtag.hmm.arithmetic import LOG_TINY, TINY, Logarithms, log_product
+from hmmtag.hmm.arithmetic import LOG_TINY, TINY, Logarithms, Probabilities, log_product
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Lattice, Stream
 
@@ -50,9 +50,7 @@ class Emission:
         return self.probabilities.take(symbols, axis=0, mode="clip").T
 
     def logs_at(self, symbols: Ints) -> Floats:
-        with np.errstate(divide="ignore"):
-            logs: Floats = np.log(self.at(symbols))
-        return logs
+        return Probabilities().logs(self.at(symbols))
 
 
 class Chain:
