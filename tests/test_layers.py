@@ -8,7 +8,7 @@ from tests.public import ROOT
 
 # A module imports only from its own row and the rows above. docs/architecture.md says why.
 LAYERS = [
-    "errors version options runtime files arrays hashing workers parallel",
+    "errors version options runtime files arrays hashing numbering workers parallel",
     "hmm",
     "text",
     "formats",

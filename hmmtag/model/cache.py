@@ -20,6 +20,7 @@ from hmmtag.arrays import Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.files import replacing
 from hmmtag.hashing import HashTable
+from hmmtag.numbering import BitTable, Numbering
 
 MAX_BYTES = 1 << 30
 MAX_FILES = 64
@@ -27,12 +28,13 @@ SMALL_SOURCE = 1 << 16  # compiling less than this many bytes is about as quick 
 
 _PAGE = 4096
 _SUFFIX = ".compiled"
+_WRAPPERS = {kind.__name__: kind for kind in (BitTable, HashTable)}
 
 Tables = TypeVar("Tables", bound=NamedTuple)
 
 
 class Compiled(dict[str, Any]):
-    """Arrays, hash tables and JSON values, stored and fetched as named tuples."""
+    """Arrays, look-up tables and JSON values, stored and fetched as named tuples."""
 
     @classmethod
     def of(cls, *groups: NamedTuple) -> "Compiled":
@@ -95,9 +97,9 @@ def _padded(data: bytes) -> bytes:
 def _write(path: str, key: str, compiled: Compiled) -> None:
     values, layout, bodies, offset = {}, {}, [], 0
     for name, value in compiled.items():
-        array = value.array if isinstance(value, HashTable) else value
+        array = value.array if isinstance(value, Numbering) else value
         if isinstance(array, np.ndarray):
-            layout[name] = (array.dtype.str, array.shape, offset, array is not value)
+            layout[name] = (array.dtype.str, array.shape, offset, type(value).__name__)
             data = np.ascontiguousarray(array).ravel().view(np.uint8)
             whole = len(data) - len(data) % _PAGE
             bodies += [data[:whole], np.frombuffer(_padded(data[whole:].tobytes()), np.uint8)]
@@ -127,9 +129,9 @@ def _read(path: str, key: str) -> Compiled:
         raise ValueError("renamed")
     with suppress(OSError):
         os.utime(path)  # the least recently used go first
-    for name, (kind, shape, offset, is_table) in layout.items():
+    for name, (kind, shape, offset, wrapper) in layout.items():
         array = np.ndarray(shape, kind, body, offset)
-        values[name] = HashTable(array) if is_table else array
+        values[name] = _WRAPPERS[wrapper](array) if wrapper in _WRAPPERS else array
     return Compiled(values)
 
 

@@ -25,7 +25,7 @@ from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
-from hmmtag.segmenting.pairs import MOST_CHARACTERS, build_pairs, number_pairs
+from hmmtag.numbering import number_keys
 from hmmtag.segmenting.tables import (
     EDGE,
     EDGE_BITS,
@@ -52,6 +52,7 @@ _UNIGRAM_WEIGHT = 1.1
 _CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
 _LEAST_BONUS = 0.6  # a trigram with less is dropped: a quarter of them, at no cost in accuracy
 _SCORE_LIMIT = 31.9  # nats, which is what 16 bits hold
+_MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
 _EARLIER, _LATER = np.arange(STATES) >> 1, np.arange(STATES) & 3  # each state's two labels
 
@@ -84,7 +85,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     beside_guests = _beside_guests(trigrams, alphabet)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
-    pair_table = build_pairs(seen_pairs, count)
+    pair_table = number_keys(seen_pairs, count)
     rows = run_numbers(new_pair) + count
 
     # A cell is a row with a state: a bigram of units. It counts once for each unit before it,
@@ -97,7 +98,7 @@ def compile_segmenter(model: Model) -> SegmenterTables:
 
     del amounts
     pair, before, edge, counts = (column[inner] for column in trigrams)
-    history = number_pairs(pair_table, before * count + pair // count) * STATES + (edge >> 1)
+    history = pair_table(before.astype(np.int64) * count + pair // count) * STATES + (edge >> 1)
     share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, scores.size)
     bonus = np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
     scores += np.log(keep, out=keep).reshape(scores.shape)
@@ -128,9 +129,9 @@ def _alphabet(model: Model) -> _Alphabet:
     pairs = fallbacks(folded[columns], counts)
     simpler = dict(pairs.tolist())
     codes, numbers = numbered([simpler.get(code, code) for code in folded.tolist()])
-    numbers = np.where(numbers < MOST_CHARACTERS, numbers + FIRST_CHARACTER, UNSEEN)
+    numbers = np.where(numbers < _MOST_CHARACTERS, numbers + FIRST_CHARACTER, UNSEEN)
     return _Alphabet(
-        "".join(map(chr, codes[:MOST_CHARACTERS])),
+        "".join(map(chr, codes[:_MOST_CHARACTERS])),
         pairs,
         spaced_letters,
         np.append(EDGE, numbers[columns]),

@@ -13,8 +13,8 @@ from hmmtag.hashing import HashTable
 from hmmtag.hmm.context import FORBIDDEN, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
+from hmmtag.numbering import Numbering
 from hmmtag.segmenting.gaps import Gaps, rule_gaps
-from hmmtag.segmenting.pairs import number_pairs
 from hmmtag.text.characters import (
     CASED,
     DIGIT,
@@ -49,7 +49,7 @@ class SegmenterTables(NamedTuple):
     beside_guests: Bools  # (2, characters): which were in a word just before one, and just after
     word_length: float  # the corpus's mean
     state_scores: Ints  # (rows, STATES): a row for each character, then for each pair seen
-    pairs: Ints  # two characters -> row
+    pairs: Numbering  # two characters -> row
     trigrams: HashTable  # the row of the last two characters, and the one before
     labellings: Ints
 
@@ -120,10 +120,9 @@ class ContextScorer:
     def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
         tables, (_, steps, width) = self.tables, lanes
         count = len(tables.characters) + FIRST_CHARACTER
-        characters = lanes.fold(symbols, EDGE, history=2)
-        pairs = number_pairs(tables.pairs, characters[1:-1] * count + characters[2:])
-        # An unseen pair gets its last character's row.
-        rows = np.maximum(pairs.view(np.int32), characters[2:]).astype(np.int64)
+        characters = lanes.fold(symbols, EDGE, history=2).astype(np.int64)
+        rows = tables.pairs(characters[1:-1] * count + characters[2:])
+        np.maximum(rows, characters[2:], out=rows)  # an unseen pair gets its last character's row
 
         edges = np.empty((steps, 2, STATES, width), np.int32)
         by_state = tables.state_scores.take(rows, axis=0, mode="clip").transpose(0, 2, 1).copy()

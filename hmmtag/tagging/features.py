@@ -1,7 +1,7 @@
 """The keys under which context scores are kept. Compiling and decoding both make them here.
 
-Most keys are a *word part*, which depends on a word and the one before it, plus a number for the
-two or three tags that end at that word. A key that depends on no word can index an array.
+A *unit* is a lower-case word with a tag. The first units are the bare tags, which stand for every
+word that the corpus lacks with that tag. A *context* is a unit with the tag on one side of it.
 """
 
 from functools import cache
@@ -12,45 +12,57 @@ from hmmtag.arrays import Ints
 from hmmtag.hashing import odd_constants
 from hmmtag.tagging.words import CASES
 
-PREVIOUS_WORD, WORD, BOTH_WORDS, ENDING = range(4)
-WITH_THREE_TAGS = slice(PREVIOUS_WORD, WORD + 1)
+# A position and the one before it come as two rows. So do the contexts of each, toward the other.
+PREVIOUS, CURRENT = range(2)
 
-_AS_PREVIOUS, _AS_WORD, _AS_ENDING, _ALONE = map(np.array, odd_constants(2, 4))
+_AS_PREVIOUS, _AS_ENDING, _AS_WORD = map(np.array, odd_constants(2, 3))
 
 
-def word_parts(previous: Ints, current: Ints) -> Ints:
-    """Every word part (4, n) for these pairs of lexicon entries."""
-    parts = np.empty((4, len(current)), np.int64)
-    np.multiply(previous["lower"], _AS_PREVIOUS, parts[PREVIOUS_WORD])
-    np.multiply(current["lower"], _AS_WORD, parts[WORD])
-    np.add(parts[PREVIOUS_WORD], parts[WORD], parts[BOTH_WORDS])
-    np.multiply(current["ending"], _AS_ENDING, parts[ENDING])
-    return parts
+def unit_keys(lower: Ints, tag: Ints) -> Ints:
+    keys: Ints = lower * _AS_WORD + tag
+    return keys
+
+
+def context_keys(units: Ints, unit_tags: Ints, tags: int) -> Ints:
+    """Each of two units in a row (2, n), with the other's tag. `tags` counts the edge's too."""
+    keys: Ints = units * (2 * tags)
+    keys += unit_tags[::-1]
+    keys[CURRENT] += tags
+    return keys
+
+
+def longer_contexts(contexts: Ints, before: Ints, tags: int) -> Ints:
+    """The numbers of two units' contexts, with the tag that comes before both units."""
+    keys: Ints = contexts * tags
+    keys += before
+    return keys
+
+
+def word_keys(units: Ints, ending: Ints, pair: Ints) -> Ints:
+    """The keys (2, n) that are too sparse to number: both units, and an ending with two tags."""
+    keys = np.empty(units.shape, np.int64)
+    np.add(units[PREVIOUS] * _AS_PREVIOUS, units[CURRENT], keys[0])
+    np.add(ending * _AS_ENDING, pair, keys[1])
+    return keys
 
 
 def two_tags(previous: Ints, tag: Ints, tags: int) -> Ints:
-    """`tags` counts the edge's too. The result also indexes a flat (tags, tags) table."""
+    """The result also indexes a flat (tags, tags) table."""
     number: Ints = previous * tags + tag
     return number
 
 
 def three_tags(before: Ints, pair: Ints, tags: int) -> Ints:
-    number: Ints = (before + 1) * tags**2 + pair
+    number: Ints = before * tags**2 + pair
     return number
 
 
 def both_cases(previous: Ints, case: Ints, tags: int) -> Ints:
     """What two words' cases add to `two_tags`. The sums come after those of `three_tags`."""
-    part: Ints = _case_parts(tags)[previous, case]
+    part: Ints = _case_parts(tags).take(previous * CASES + case)
     return part
 
 
 @cache
 def _case_parts(tags: int) -> Ints:
-    return (np.arange(CASES**2).reshape(CASES, CASES) + tags + 1) * tags**2
-
-
-def word_with_tag(lower: Ints, tag: Ints) -> Ints:
-    """The key of a score that depends on one word and its tag alone."""
-    key: Ints = lower * _ALONE + tag
-    return key
+    return (np.arange(CASES**2) + tags) * tags**2

@@ -14,7 +14,6 @@ from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from hmmtag.hashing import HashTable, odd_constants
 from hmmtag.hmm.context import PER_NAT, POINTER_BITS, quantise
 from hmmtag.options import MAX_TAGS
-from hmmtag.tagging import features
 from hmmtag.tagging.words import CASELESS, CASES, ENTRY, SLOTS, SMALL, Words, caseless_form
 from hmmtag.text.characters import (
     DIGIT,
@@ -115,7 +114,7 @@ def describe(words: Words) -> tuple[Ints, Ints]:
     """Entries for these words, without candidates as yet; and the keys of the words' parts."""
     parts = words.spelling.keys(*_PARTS.take(words.lengths, axis=1) + words.starts[:, None])
     entries = np.zeros(len(parts), ENTRY)
-    entries["lower"], entries["case"] = parts[:, 0], words.case
+    entries["case"] = words.case
     entries["ending"] = (parts[:, 1] + parts[:, 2] >> 32) + _AS_WRITTEN.take(words.case)
     return entries, parts
 
@@ -159,7 +158,7 @@ def _shape_keys(words: Words) -> Ints:
 def choose_candidates(
     entries: Ints, keys: Ints, tables: GuesserTables, own: Floats | None = None
 ) -> bool:
-    """Fill in the entries' tags and their scores, and say if the corpus has any in some case.
+    """Fill in the entries' bare tags and scores, and say if the corpus has any in some case.
 
     `own` (n, tags) has known words' counts.
     """
@@ -179,25 +178,19 @@ def choose_candidates(
     tags, best = _likeliest(chances)
     word_weight, prior_weight = _WEIGHTS[int(own is not None)]
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
-    entries["tags"][:, : tags.shape[1]] = tags + 1
+    entries["units"][:, : tags.shape[1]] = tags + 1
     entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
     entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
     return bool(in_corpus)
 
 
-def pay_for_history(entries: Ints, scores: HashTable) -> None:
-    """A word of the corpus is the history of some contexts, and pays for their backing off."""
-    entries["scores"] += scores(features.word_with_tag(entries["lower"][:, None], entries["tags"]))
-
-
-def chances_of(entry: Ints, tables: GuesserTables, scores: HashTable) -> list[tuple[int, float]]:
-    """One entry's tags, each with P(tag | word): `choose_candidates` undone, for people to read."""
-    tags = entry["tags"][0, : entry["size"][0]].astype(np.int64)
-    own = entry["scores"][0, : len(tags)] - scores(features.word_with_tag(entry["lower"], tags))
-    word_weight, prior_weight = _WEIGHTS[int(entry["known"][0])]
-    logs = (own << POINTER_BITS) / PER_NAT + prior_weight * tables.log_prior[tags - 1]
-    chances = np.exp(logs / word_weight)
-    return list(zip((tags - 1).tolist(), (chances / max(chances.sum(), 1)).tolist(), strict=True))
+def chances_of(tags: Ints, scores: Ints, known: bool, tables: GuesserTables) -> Floats:
+    """P(tag | word) for one word's candidates: `choose_candidates` undone, for people to read."""
+    word_weight, prior_weight = _WEIGHTS[known]
+    logs = (scores << POINTER_BITS) / PER_NAT + prior_weight * tables.log_prior[tags]
+    chances: Floats = np.exp(logs / word_weight)
+    chances /= max(chances.sum(), 1)
+    return chances
 
 
 def _evidence(rows: Ints, tables: GuesserTables) -> Floats:

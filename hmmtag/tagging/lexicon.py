@@ -70,6 +70,7 @@ class Lexicon:
         spelled = Spans(spans.starts[examples], spans.ends[examples])
         self._words = Words(text, spelled, firsts < len(symbols), folds)
         self.entries, self._parts = guessing.describe(self._words)
+        self.lower = self._parts[:, 0]  # the key of each row's word in lower case
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
 
     def add_candidates(self) -> guessing.GuesserTables:

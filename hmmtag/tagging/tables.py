@@ -10,6 +10,7 @@ from hmmtag.hashing import HashTable
 from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
+from hmmtag.numbering import Numbering
 from hmmtag.tagging import features, guessing
 from hmmtag.tagging.layout import Placed, place
 from hmmtag.tagging.words import (
@@ -42,20 +43,42 @@ class TaggerTables(NamedTuple):
     forms: HashTable  # a word's key -> its row in `entries`
     entries: Ints  # ENTRY records; row 0 is the edge's
     address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
+
+
+class ContextTables(NamedTuple):
+    """Keys are made by `features`, and scores are in 64ths of a nat."""
+
+    units: HashTable
+    unit_tags: Ints
+    unit_scores: Ints
+    contexts: Numbering
+    context_scores: Ints
+    longer_contexts: Numbering
+    longer_scores: Ints
+    word_scores: HashTable
     moves: Ints  # flat (tags, tags): the scores that depend on two tags alone
-    wordless: Ints | HashTable  # by a key from `features`, the others that depend on no word
-    scores: HashTable  # any other key from `features` -> a score in 64ths of a nat
+    wordless: Ints | HashTable  # the others that depend on no word
+
+
+def attach_units(entries: Ints, lower: Ints, tables: ContextTables) -> None:
+    """Turn each bare tag into its word's unit, if there is one, which pays for backing off."""
+    tags = entries["units"]
+    units = np.maximum(tables.units(features.unit_keys(lower[:, None], tags)), tags)
+    entries["units"] = units
+    entries["scores"] += tables.unit_scores.take(units)
 
 
 class ContextScorer:
     """Scores tags by the second-order model."""
 
-    def __init__(self, tables: TaggerTables, guesser: guessing.GuesserTables) -> None:
+    def __init__(
+        self, tables: TaggerTables, contexts: ContextTables, guesser: guessing.GuesserTables
+    ) -> None:
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
-        self._guesser = guesser
+        self._contexts, self._guesser = contexts, guesser
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
-        wordless = tables.wordless
+        wordless = contexts.wordless
         self._wordless: Callable[[Ints], Ints] = (
             wordless if isinstance(wordless, HashTable) else wordless.take
         )
@@ -76,7 +99,9 @@ class ContextScorer:
         """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
         if forced is not None:
             held = (forced >= 0).nonzero()[0]
-            entries["tags"][held, 0] = forced[held] + 1
+            units, tags = entries["units"][held], forced[held, None] + 1
+            own = units * (self._contexts.unit_tags.take(units) == tags)
+            entries["units"][held, 0] = np.maximum(own, tags).max(axis=1)
             entries["scores"][held, 0], entries["size"][held] = 0, 1
         # A line may hold several sentences.
         breaks = None
@@ -90,7 +115,7 @@ class ContextScorer:
             Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at)),
             positions,
             edges,
-            tags_of=lambda slots: entries["tags"][np.arange(len(slots)), slots] - 1,
+            tags_of=lambda slots: self._tags_of(entries["units"][np.arange(len(slots)), slots]),
             guessed=lambda: ~entries["known"][:-1],
         )
 
@@ -98,7 +123,14 @@ class ContextScorer:
         """The tags that one word may take, and its chance of each before context is seen."""
         spans = Spans(np.array([0]), np.array([len(word) - 1]))
         entry = self._entries(word, spans, np.array([not self.tables.cased]))
-        return guessing.chances_of(entry[:1], self._guesser, self.tables.scores)
+        units = entry["units"][0, : entry["size"][0]]
+        own = entry["scores"][0, : len(units)].astype(int) - self._contexts.unit_scores[units]
+        tags = self._tags_of(units)
+        chances = guessing.chances_of(tags, own, bool(entry["known"][0]), self._guesser)
+        return list(zip(tags.tolist(), chances.tolist(), strict=True))
+
+    def _tags_of(self, units: Ints) -> Ints:
+        return self._contexts.unit_tags.take(units) - 1
 
     def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
         ignoring_case = np.count_nonzero(caseless)
@@ -145,7 +177,7 @@ class ContextScorer:
         entries, parts = guessing.describe(words)
         keys = guessing.evidence_keys(words, parts, self._guesser.stems)
         if guessing.choose_candidates(entries, keys, self._guesser):
-            guessing.pay_for_history(entries, self.tables.scores)
+            attach_units(entries, parts[:, 0], self._contexts)
         return entries
 
     def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:
@@ -153,36 +185,40 @@ class ContextScorer:
 
         Flat arrays here run over (step, lane), so one step back is `width` places back.
         """
-        tables, (_, steps, width) = self.tables, lanes
+        tables, (_, steps, width) = self._contexts, lanes
         words = entries.take(lanes.fold(at, -1, ORDER).ravel())
-        tags, sizes = words["tags"].astype(np.int64).ravel(), words["size"]
+        units, sizes, cases = words["units"].astype(np.int64).ravel(), words["size"], words["case"]
+        tags = tables.unit_tags.take(units, mode="clip").astype(np.int64)
         previous, current = slice(width, -width), slice(2 * width, None)
-        parts = features.word_parts(words[previous], words[current])
 
         # A pair's index is (place, previous slot, slot), two bits to a slot.
         filled = _FILLED_PAIRS.take(sizes[previous] * (SLOTS + 1) + sizes[current], axis=0)
         pairs = filled.ravel().nonzero()[0]
         places = pairs >> 4
-        slots = places << 2 | pairs & 3
-        pair_tags = features.two_tags(
-            tags[SLOTS * width :].take(pairs >> 2),
-            tags[2 * SLOTS * width :].take(slots),
-            self._tags,
-        )
+        own_slots = places << 2 | pairs & 3
+        slots = np.empty((2, len(pairs)), np.int64)
+        np.add(pairs >> 2, SLOTS * width, slots[0])
+        np.add(own_slots, 2 * SLOTS * width, slots[1])
+        pair_units, pair_tags = units.take(slots, mode="clip"), tags.take(slots, mode="clip")
+        pair = features.two_tags(pair_tags[0], pair_tags[1], self._tags)
+        contexts = tables.contexts(features.context_keys(pair_units, pair_tags, self._tags))
+        endings = words["ending"][current].take(places, mode="clip")
+        scores = tables.word_scores(features.word_keys(pair_units, endings, pair))
+        scores += tables.context_scores.take(contexts, mode="clip")
+        cases = features.both_cases(cases[previous], cases[current], self._tags).take(places)
+        by_pair = self._wordless(cases + pair) + tables.moves.take(pair, mode="clip")
+        by_pair += words["scores"][current].take(own_slots, mode="clip")
+        by_pair = scores[0] + scores[1] + by_pair
 
         # A triple's index is (pair, oldest slot).
         triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
         owners, oldest = triples >> 2, triples & 3
-        triple_places = places.take(owners, mode="clip")
-        before = tags.take(triple_places << 2 | oldest, mode="clip")
-        triple_tags = features.three_tags(before, pair_tags.take(owners, mode="clip"), self._tags)
-
-        by_pair, by_triple = self._look_up(parts, places, pair_tags, triple_places, triple_tags)
-        cases = features.both_cases(words["case"][previous], words["case"][current], self._tags)
-        by_pair += self._wordless(cases.take(places) + pair_tags) + tables.moves.take(pair_tags)
-        by_pair += words["scores"][current].take(slots, mode="clip")
-        by_triple += self._wordless(triple_tags)
-        by_triple += by_pair.take(owners, mode="clip")
+        before = tags.take((places << 2).take(owners, mode="clip") | oldest, mode="clip")
+        keys = features.longer_contexts(contexts.take(owners, 1, mode="clip"), before, self._tags)
+        scores = tables.longer_scores.take(tables.longer_contexts(keys), mode="clip")
+        triple = features.three_tags(before, pair.take(owners, mode="clip"), self._tags)
+        by_triple = by_pair.take(owners, mode="clip")
+        by_triple += scores[0] + scores[1] + self._wordless(triple)
 
         edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
         edges.fill(FORBIDDEN)
@@ -191,16 +227,3 @@ class ContextScorer:
         oldest += cells.take(owners, mode="clip")
         edges.ravel()[oldest] = by_triple.astype(np.int32) << POINTER_BITS
         return ContextLattice(lanes, edges, ORDER)
-
-    def _look_up(
-        self, parts: Ints, pair_places: Ints, pair_tags: Ints, places: Ints, triple_tags: Ints
-    ) -> tuple[Ints, Ints]:
-        """The sum of the words' scores for each pair, and for each triple, in one look-up."""
-        split, fewer = len(parts) * len(pair_places), parts[features.WITH_THREE_TAGS]
-        keys = np.empty(split + len(fewer) * len(places), np.int64)
-        of_pairs, of_triples = keys[:split].reshape(len(parts), -1), keys[split:].reshape(2, -1)
-        np.add(parts.take(pair_places, 1, of_pairs, "clip"), pair_tags, of_pairs)
-        np.add(fewer.take(places, 1, of_triples, "clip"), triple_tags, of_triples)
-        scores = self.tables.scores(keys)
-        by_pair = np.add.reduce(scores[:split].reshape(of_pairs.shape))
-        return by_pair, np.add.reduce(scores[split:].reshape(of_triples.shape))

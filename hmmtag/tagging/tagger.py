@@ -23,7 +23,7 @@ from hmmtag.model.cache import Compiled
 from hmmtag.model.catalog import ModelFile
 from hmmtag.tagging.guessing import GuesserTables
 from hmmtag.tagging.layout import Placed
-from hmmtag.tagging.tables import ContextScorer, TaggerTables
+from hmmtag.tagging.tables import ContextScorer, ContextTables, TaggerTables
 from hmmtag.text.analysis import Analysis, Tag, interleave
 from hmmtag.text.text import Excerpt, Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
@@ -44,7 +44,11 @@ class Tagger(Analyser):
         super().__init__(file, compiled, plain)
         self.scorer: ContextScorer | PlainScorer
         if self.card.context:
-            self.scorer = ContextScorer(compiled.fetch(TaggerTables), compiled.fetch(GuesserTables))
+            self.scorer = ContextScorer(
+                compiled.fetch(TaggerTables),
+                compiled.fetch(ContextTables),
+                compiled.fetch(GuesserTables),
+            )
         else:
             from hmmtag.model.base import Base, BaseTables
             from hmmtag.tagging import plain as textbook

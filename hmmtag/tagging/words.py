@@ -17,12 +17,11 @@ SLOTS = 4  # the most tags that a word may take
 SMALL, CAPITALISED, CAPITALS, CASELESS, NUMERIC, SYMBOLIC, EDGE_CASE = range(7)
 CASES = 7
 
-# One record, so that a word is one gather. Tags are numbered from 1, and 0 is the edge's.
+# One record, so that a word is one gather. Units are as in `features`, and 0 is the edge's.
 ENTRY = np.dtype(
     [
-        ("tags", np.int16, SLOTS),
+        ("units", np.int32, SLOTS),
         ("scores", np.int16, SLOTS),  # in 64ths of a nat
-        ("lower", np.int64),  # the key of its lower-case spelling, which stands for it in contexts
         ("ending", np.int32),  # a key of its case and its last two characters
         ("size", np.uint8),  # how many slots it fills
         ("case", np.uint8),
@@ -31,7 +30,7 @@ ENTRY = np.dtype(
     ],
     align=True,
 )
-EDGE_ENTRY = np.array([(0, 0, 1, 1, 1, EDGE_CASE, True, False)], ENTRY)
+EDGE_ENTRY = np.array([(0, 0, 1, 1, EDGE_CASE, True, False)], ENTRY)
 
 _CASELESS_SALT = np.array(odd_constants(1, 1)[0])
 _KINDS = 128  # enough for every bit that `_case` tests
