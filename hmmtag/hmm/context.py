@@ -12,6 +12,7 @@ PER_NAT = 64 << POINTER_BITS
 # Finite, since integers have no infinity. There is always a path that takes no such edge.
 FORBIDDEN = -(1 << 24)
 
+ORDER = 2
 STEPS = 32  # in a lane: the best path of a context model settles within a few
 
 _LARGEST_LOG = 300
@@ -31,22 +32,22 @@ def quantise(logs: Floats) -> Ints:
 
 
 class ContextLattice(Lattice):
-    """`scores` is int32 (steps, oldest slot, the slots between, newest slot, lanes).
+    """`scores` is int32 (steps, oldest slot, middle slot, newest slot, lanes).
 
-    There are 2 or 4 slots, and at most 16 states. The Viterbi table holds costs, which are negated
+    There are 2 or 4 slots. The Viterbi table holds costs, which are negated
     scores. While it competes, a state's cost carries its number in the low bits, so the winner
     names its origin, and the lower state wins a tie.
     """
 
+    order = ORDER
     impossible = FORBIDDEN
     per_nat = PER_NAT
     score_type = np.int32
 
-    def __init__(self, lanes: Lanes, scores: Ints, order: int) -> None:
+    def __init__(self, lanes: Lanes, scores: Ints) -> None:
         self.lanes = lanes
         self.scores = scores
         self.slots = scores.shape[1]
-        self.order = order
 
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
         states, width = best.shape

@@ -15,7 +15,7 @@ from hmmtag.arrays import Floats, Ints, ranges, run_starts
 from hmmtag.hmm.lattice import Lattice, Stream
 from hmmtag.hmm.viterbi import fill_table, trace
 
-_MAX_ORDER = 3
+_MAX_ORDER = 2
 
 
 class Ranked(NamedTuple):

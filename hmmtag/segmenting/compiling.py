@@ -1,9 +1,12 @@
 """From a segmenter's counts to scores: a trigram model of (character, label) units.
 
-Interpolated Kneser-Ney backs off from the two units before, to one, to the label before, to the
-add-one base. Each level is `keep(history) * lower * (1 + bonus)`, where only a seen n-gram has a
-bonus. So in logarithms it all adds up, and `keep` can be paid a position early, by the unit or the
-pair that is about to become the history.
+Interpolated Kneser-Ney backs off from the unit before with the character before that, to the unit
+alone, to its label, to the add-one base. The oldest character's label is left out: the label after
+it already says whether a cut follows it, and the rest would double the lattice.
+
+Each level is `keep(history) * lower * (1 + bonus)`, where only a seen n-gram has a bonus. So in
+logarithms it all adds up, and `keep` can be paid a position early, by the unit or the pair that is
+about to become the history.
 """
 
 from typing import NamedTuple
@@ -14,25 +17,23 @@ from hmmtag.arrays import (
     Bools,
     Floats,
     Ints,
-    offsets_of,
-    ranges,
     run_numbers,
     run_starts,
     sum_by_key,
 )
 from hmmtag.formats.sentences import numbered
 from hmmtag.hashing import HashTable, build_table
-from hmmtag.hmm.context import quantise
+from hmmtag.hmm.context import POINTER_BITS, quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
 from hmmtag.numbering import number_keys
 from hmmtag.segmenting.tables import (
     EDGE,
-    EDGE_BITS,
+    EDGES,
     FIRST_CHARACTER,
     LABEL_OF_SLOTS,
+    LABELS,
     SLOTS_OF_LABEL,
-    STATES,
     UNSEEN,
     SegmenterTables,
     fold,
@@ -44,17 +45,18 @@ from hmmtag.text.simplified import fallbacks
 from hmmtag.text.text import codes_of
 
 # Tuned on People's Daily. Discounts are for n-grams seen 0, 1, 2, and 3 or more times.
-_TRIGRAM_DISCOUNTS = np.array([0, 0.9, 1.3, 1.6])
+_TRIGRAM_DISCOUNTS = np.array([0, 0.9, 1.5, 1.6])
 _BIGRAM_DISCOUNTS = np.array([0, 0.7, 1.2, 1.5])
 _UNIGRAM_DISCOUNTS = np.array([0, 0.8, 0.8, 0.8])
 _OWN_LABEL_WEIGHT = 0.1  # of log P(label | character), which steadies rare contexts
-_UNIGRAM_WEIGHT = 1.1
+_UNIGRAM_WEIGHT, _TRIGRAM_WEIGHT = 1.1, 0.9
 _CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
-_LEAST_BONUS = 0.6  # a trigram with less is dropped: a quarter of them, at no cost in accuracy
-_SCORE_LIMIT = 31.9  # nats, which is what 16 bits hold
+_STRANGERS_PENALTY = 0.45  # for joining two characters that the corpus never has side by side
+_LEAST_BONUS = 0.55  # a trigram with less is dropped: a quarter of them, at no cost in accuracy
+_SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
 _MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
-_EARLIER, _LATER = np.arange(STATES) >> 1, np.arange(STATES) & 3  # each state's two labels
+_EARLIER, _LATER = np.arange(EDGES) >> 1, np.arange(EDGES) & 3  # each edge's two labels
 
 
 class _Trigrams(NamedTuple):
@@ -88,25 +90,26 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     pair_table = number_keys(seen_pairs, count)
     rows = run_numbers(new_pair) + count
 
-    # A cell is a row with a state: a bigram of units. It counts once for each unit before it,
+    # A cell is a row with an edge: a bigram of units. It counts once for each unit before it,
     # except at the start of a line, where there is no other. Those trigrams sort first.
     inner = slice(trigrams.pair.searchsorted((EDGE + 1) * count), None)
-    cells = rows * STATES + (trigrams.edge & STATES - 1)
+    cells = rows * EDGES + trigrams.edge
     amounts = trigrams.counts.astype(float)
     amounts[inner] = 1
     bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts))
 
     del amounts
     pair, before, edge, counts = (column[inner] for column in trigrams)
-    history = pair_table(before.astype(np.int64) * count + pair // count) * STATES + (edge >> 1)
-    share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, scores.size)
-    bonus = np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
-    scores += np.log(keep, out=keep).reshape(scores.shape)
+    history = pair_table(before.astype(np.int64) * count + pair // count) * LABELS + (edge >> 1)
+    share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, len(scores) * LABELS)
+    bonus = _TRIGRAM_WEIGHT * np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
+    by_label = scores.reshape(-1, 2, LABELS)
+    by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
     kept = (bonus > _LEAST_BONUS).nonzero()[0]
     keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
-    labellings = quantise(bonus.take(kept)) | edge.take(kept)
+    edge, bonus = edge.take(kept), _as_scores(bonus.take(kept))
     # Building a hash table takes as much memory again as all of these.
-    del trigrams, pair, before, edge, counts, rows, cells, history, share, keep, bonus, bigram
+    del trigrams, pair, before, counts, rows, cells, history, share, keep, bigram
     totals = model.tag_totals()
     return SegmenterTables(
         alphabet.characters,
@@ -114,10 +117,14 @@ def compile_segmenter(model: Model) -> SegmenterTables:
         alphabet.spaced_letters,
         beside_guests,
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
-        quantise(scores.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=scores)).astype(np.int16),
         pair_table,
-        *_trigram_tables(keys, labellings),
+        _as_scores(scores),
+        *_trigram_tables(keys, edge, bonus),
     )
+
+
+def _as_scores(logs: Floats) -> Ints:
+    return quantise(logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=logs)).astype(np.int16)
 
 
 def _alphabet(model: Model) -> _Alphabet:
@@ -151,31 +158,32 @@ def _beside_guests(trigrams: _Trigrams, alphabet: _Alphabet) -> Bools:
 def _bigrams(
     model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats
 ) -> tuple[Floats, Floats]:
-    """The cells' probabilities, and the scores (rows, STATES) up to this level."""
+    """The cells' probabilities, and the scores (rows, EDGES) up to this level."""
     count = alphabet.size
     cells = counts.astype(bool).nonzero()[0]
     firsts, lasts = np.divmod(pairs, count)
-    cell_pairs, states = cells // STATES - count, cells & STATES - 1
-    endings = lasts.take(cell_pairs) * STATES + states
-    units = alphabet.unit_characters * 4 + alphabet.unit_slots
+    cell_pairs, edges = cells // EDGES - count, cells & EDGES - 1
+    endings = lasts.take(cell_pairs) * EDGES + edges
+    units = alphabet.unit_characters * LABELS + alphabet.unit_slots
     totals = np.bincount(
-        units, np.append(model.start.values.sum(), model.emission.values), count * 4
+        units, np.append(model.start.values.sum(), model.emission.values), count * LABELS
     )
-    totals = totals.reshape(count, 4)
+    totals = totals.reshape(count, LABELS)
 
     unigram = _unigram(model, totals, endings)
-    history = firsts.take(cell_pairs) * 4 + (states >> 1)
-    share, keep = _discount(history, counts.take(cells), _BIGRAM_DISCOUNTS, count * 4)
+    history = firsts.take(cell_pairs) * LABELS + (edges >> 1)
+    share, keep = _discount(history, counts.take(cells), _BIGRAM_DISCOUNTS, count * LABELS)
     backed_off = keep.take(history) * unigram.take(endings)
     bigram = np.zeros(len(counts), np.float32)
     bigram[cells] = share + backed_off
 
     own_label = (totals + 0.5) / (totals.sum(axis=1, keepdims=True) + 2)
-    by_label = np.log(keep).reshape(count, 4) + _OWN_LABEL_WEIGHT * np.log(own_label)
+    by_label = np.log(keep).reshape(count, LABELS) + _OWN_LABEL_WEIGHT * np.log(own_label)
     by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += _CUT_BONUS
     by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
     scores = by_character.take(np.append(np.arange(count), lasts), axis=0)
     scores.ravel()[cells] += np.log1p(share / backed_off)
+    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= _STRANGERS_PENALTY
     return bigram, scores
 
 
@@ -184,14 +192,14 @@ def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
     before, previous, unit, counts = model.context
     characters, slots, count = alphabet.unit_characters, alphabet.unit_slots, alphabet.size
     bits = count.bit_length()
-    keys = (characters * count << bits + 4 | (slots & 1) << 1).take(previous)
-    keys += (characters << bits + 4 | slots & 1).take(unit)
-    keys += (characters << 4 | slots << 2).take(before)
+    keys = (characters * count << bits + 3 | slots << 1).take(previous)
+    keys += (characters << bits + 3 | slots & 1).take(unit)
+    keys += (characters << 3).take(before)
     keys, counts = sum_by_key(keys, counts)
     return _Trigrams(
-        keys >> bits + 4,
-        (keys >> 4 & (1 << bits) - 1).astype(np.int32),
-        (keys & 15).astype(np.int8),
+        keys >> bits + 3,
+        (keys >> 3 & (1 << bits) - 1).astype(np.int32),
+        (keys & 7).astype(np.int8),
         counts,
     )
 
@@ -215,26 +223,29 @@ def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tupl
 
 
 def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
-    """P(character, label | the label before), as (characters, STATES), from cells' endings."""
+    """P(character, label | the label before), as (characters, EDGES), from cells' endings."""
     moves = moves_of(model.transition, model.alpha, bmes.MAY_FOLLOW)
     emission = (totals + model.alpha) / (totals.sum(axis=0) + model.alpha * len(totals))
     base = moves[LABEL_OF_SLOTS[_EARLIER], LABEL_OF_SLOTS[_LATER]] * emission[:, _LATER]
     history = np.tile(_EARLIER, len(totals))
     counts = np.bincount(cells, minlength=base.size)
     seen = counts.nonzero()[0]
-    share, keep = _discount(history[seen], counts[seen], _UNIGRAM_DISCOUNTS, 4)
+    share, keep = _discount(history[seen], counts[seen], _UNIGRAM_DISCOUNTS, LABELS)
     unigram: Floats = base * keep[_EARLIER]
-    unigram[seen // STATES, seen % STATES] += share
+    unigram[seen // EDGES, seen % EDGES] += share
     return unigram
 
 
-def _trigram_tables(keys: Ints, labellings: Ints) -> tuple[HashTable, Ints]:
-    """The hash table of trigrams, and the list for those that have several labellings."""
-    firsts = run_starts(keys).nonzero()[0]
-    sizes = np.diff(firsts, append=len(keys))
-    values = labellings.take(firsts)
-    several = (sizes > 1).nonzero()[0]
-    sizes = sizes.take(several)
-    values[several] = -(offsets_of(sizes)[:-1] << EDGE_BITS | sizes - 1)
-    table = build_table(keys.take(firsts), values)
-    return table, labellings.take(ranges(firsts.take(several), sizes))
+def _trigram_tables(keys: Ints, edges: Ints, bonuses: Ints) -> tuple[HashTable, Ints]:
+    """The hash table of trigrams, and their rows of bonuses.
+
+    Most trigrams have a bonus for just one edge. Those share rows, which then stay in the cache.
+    """
+    first = run_starts(keys)
+    firsts, owners = first.nonzero()[0], run_numbers(first)
+    rows = (bonuses.take(firsts) >> POINTER_BITS).astype(np.int64) * EDGES + edges.take(firsts)
+    several = (np.diff(firsts, append=len(keys)) > 1).nonzero()[0]
+    rows[several] = rows.max(initial=0) + 1 + np.arange(len(several))
+    table = np.zeros((rows.max(initial=0) + 1, EDGES), np.int16)
+    table[rows.take(owners), edges] = bonuses
+    return build_table(keys.take(firsts), rows), table

@@ -20,7 +20,7 @@ from hmmtag.text.wordlist import choose_greedily, overlapping
 # The score of each position of a stream of these symbols, when it is cut like this.
 Scores = Callable[[Ints, list[Bools]], list[Floats]]
 
-_CONTEXT = 3  # a cut changes no score further away than this
+_CONTEXT = 2  # a cut changes no score further away than this
 
 
 class Constraints:

@@ -1,14 +1,14 @@
 """The compiled form of a context segmenter, and the lattice that is read from it.
 
 A slot says what follows a character: 0 a cut, 1 more of the word. Two slots make a BMES label, so
-a state of three is a pair of labels, and an edge of four is a trigram of them.
+a state is a character's label, and an edge is that and the label before.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, ranges
+from hmmtag.arrays import Bools, Ints
 from hmmtag.hashing import HashTable
 from hmmtag.hmm.context import FORBIDDEN, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
@@ -28,13 +28,8 @@ from hmmtag.text.characters import (
 )
 from hmmtag.text.text import Text, runs
 
-ORDER, STATES, EDGES = 3, 8, 16
+LABELS, EDGES = 4, 8
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
-
-# A labelling of a trigram is one number: its bonus, with the edge that earns it in the spare bits.
-# Most trigrams have just one, which is their value in the hash table. The value of any other is
-# the negative of such a number, made of where its labellings are listed and how many there are.
-EDGE_BITS = 4
 
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
@@ -48,10 +43,10 @@ class SegmenterTables(NamedTuple):
     spaced_letters: bool  # whether cased letters are guests here, folded and kept together
     beside_guests: Bools  # (2, characters): which were in a word just before one, and just after
     word_length: float  # the corpus's mean
-    state_scores: Ints  # (rows, STATES): a row for each character, then for each pair seen
-    pairs: Numbering  # two characters -> row
-    trigrams: HashTable  # the row of the last two characters, and the one before
-    labellings: Ints
+    pairs: Numbering  # two characters -> their row of `scores`
+    scores: Ints  # (rows, EDGES): a row for each character, then for each pair seen
+    trigrams: HashTable  # a pair's row and the character before it -> a row of `bonuses`
+    bonuses: Ints  # (rows, EDGES); row 0 is all zeros
 
 
 def fold(character: str, spaced_letters: bool) -> str:
@@ -72,7 +67,7 @@ class ContextScorer:
 
     unseen = UNSEEN
     lead = 1  # a word's positions begin this far before its first character: at the cut
-    state_labels = np.tile(LABEL_OF_SLOTS, 2)
+    state_labels = LABEL_OF_SLOTS
 
     def __init__(self, tables: SegmenterTables) -> None:
         self.tables = tables
@@ -124,29 +119,11 @@ class ContextScorer:
         rows = tables.pairs(characters[1:-1] * count + characters[2:])
         np.maximum(rows, characters[2:], out=rows)  # an unseen pair gets its last character's row
 
-        edges = np.empty((steps, 2, STATES, width), np.int32)
-        by_state = tables.state_scores.take(rows, axis=0, mode="clip").transpose(0, 2, 1).copy()
-        edges[:] = by_state[:, None]
-        cells = edges.ravel()
-
-        # An unseen trigram adds 0 to edge 0, which is quicker than leaving it out.
-        values = tables.trigrams(trigram_keys(rows, characters[:-2], count)).ravel()
-        places = (np.arange(steps)[:, None] * (EDGES * width) + np.arange(width)).ravel()
-        several = (values < 0).nonzero()[0]
-        lists = -values.take(several)
-        values[several] = 0
-        sizes = (lists & EDGES - 1) + 1
-        listed = tables.labellings.take(ranges(lists >> EDGE_BITS, sizes))
-        for where, labellings in ((places.take(several).repeat(sizes), listed), (places, values)):
-            bonus = labellings.astype(np.int32)
-            edge = bonus & EDGES - 1
-            bonus -= edge
-            edge *= width
-            where += edge
-            np.add.at(cells, where, bonus)
-
-        edges = edges.reshape(steps, 2, STATES // 2, 2, width)
+        trigrams = tables.trigrams(trigram_keys(rows, characters[:-2], count))
+        scores = tables.scores.take(rows, axis=0, mode="clip")
+        scores += tables.bonuses.take(trigrams, axis=0, mode="clip")
+        edges = scores.transpose(0, 2, 1).astype(np.int32, order="C").reshape(steps, 2, 2, 2, width)
         for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
             lane, step = np.divmod(ruled_out[lanes.start : lanes.stop].nonzero()[0], steps)
             edges[step, :, :, slot, lane] = FORBIDDEN
-        return ContextLattice(lanes, edges, ORDER)
+        return ContextLattice(lanes, edges)

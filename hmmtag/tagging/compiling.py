@@ -125,7 +125,8 @@ class _Events:
         return both
 
     def of_word(self, by_cell: Ints) -> Ints:
-        return by_cell.take(self._cells[CURRENT], mode="clip")
+        own: Ints = by_cell.take(self._cells[CURRENT], mode="clip")
+        return own
 
     def with_tag(self, outcomes: Ints, added: float = 0.0) -> tuple[Ints, Floats]:
         """For each event, a number for its (outcome, tag), and P(outcome | tag).

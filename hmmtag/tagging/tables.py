@@ -7,7 +7,7 @@ import numpy as np
 
 from hmmtag.arrays import Bools, Ints
 from hmmtag.hashing import HashTable
-from hmmtag.hmm.context import FORBIDDEN, POINTER_BITS, STEPS, ContextLattice
+from hmmtag.hmm.context import FORBIDDEN, ORDER, POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.numbering import Numbering
@@ -27,7 +27,6 @@ from hmmtag.text.characters import CASED
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, Text
 
-ORDER = 2
 GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
 _WINDOW = 3 << 13
@@ -226,4 +225,4 @@ class ContextScorer:
         oldest *= SLOTS**2 * width
         oldest += cells.take(owners, mode="clip")
         edges.ravel()[oldest] = by_triple.astype(np.int32) << POINTER_BITS
-        return ContextLattice(lanes, edges, ORDER)
+        return ContextLattice(lanes, edges)

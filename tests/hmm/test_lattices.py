@@ -51,7 +51,7 @@ def chain_case(rng, _window):
 
 
 def context_case(rng, window):
-    slots, order = [(4, 2), (2, 3)][rng.integers(2)]
+    slots, order = (4, 2)[rng.integers(2)], ContextLattice.order
     shape = (slots,) * (order + 1)
     edge = np.full(shape, FORBIDDEN, np.int32)
     edge[..., 0] = 0
@@ -76,7 +76,7 @@ def context_case(rng, window):
     def build(lanes):
         scores = np.array([*edges, edge])[lanes.fold(np.arange(len(edges)), len(edges))]
         folded = scores.reshape(lanes.steps, lanes.width, slots, -1, slots).transpose(0, 2, 3, 4, 1)
-        return ContextLattice(lanes, folded.copy(), order)
+        return ContextLattice(lanes, folded.copy())
 
     return Stream(len(edges), *window, build), lengths, paths
 
