@@ -50,6 +50,16 @@ def run_starts(values: Ints) -> Bools:
     return first
 
 
+def distinct(keys: Ints) -> Ints:
+    """`np.unique`, several times faster.
+
+    >>> distinct(np.array([7, 2, 7])).tolist()
+    [2, 7]
+    """
+    keys = np.sort(keys, axis=None)
+    return keys.compress(run_starts(keys))
+
+
 def run_numbers(firsts: Bools) -> Ints:
     """Number the runs that begin at these marks.
 
@@ -80,14 +90,14 @@ def sorting_order(keys: Ints) -> Ints:
     return packed
 
 
-def group(keys: Ints) -> tuple[Ints, Ints]:
+def group(keys: Ints, nearly_sorted: bool = False) -> tuple[Ints, Ints]:
     """Number the distinct non-negative keys in order: each key's group, and each group's first key.
 
     >>> groups, firsts = group(np.array([7, 2, 7]))
     >>> groups.tolist(), firsts.tolist()
     ([1, 0, 1], [1, 0])
     """
-    order = sorting_order(keys)
+    order = keys.argsort(kind="stable") if nearly_sorted else sorting_order(keys)
     first = run_starts(keys[order])
     groups = np.empty(len(keys), np.int64)
     groups[order] = run_numbers(first)

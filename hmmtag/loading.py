@@ -59,12 +59,13 @@ def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "T
 def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
     from hmmtag.model.base import smooth
     from hmmtag.model.reading import load_model
-    from hmmtag.tagging.conventions import learn_conventions
 
     model = model or load_model(file.data, file.name)
     card = Card.of(model, plain)
     groups: list[NamedTuple] = [card]
-    if model.task == "tag":
+    if model.task == "tag" and not card.chinese:
+        from hmmtag.tagging.conventions import learn_conventions
+
         groups.append(learn_conventions(model))
     if not card.context:
         groups.append(smooth(model))

@@ -6,7 +6,7 @@ stays in the processor's cache, where a hash table would scatter them. It takes 
 
 import numpy as np
 
-from hmmtag.arrays import Ints, run_starts
+from hmmtag.arrays import Ints, distinct
 from hmmtag.hashing import HashTable, build_table
 
 _MOST_BITS = 128  # for each key; sparser keys are hashed
@@ -50,8 +50,7 @@ def number_keys(keys: Ints, first: int = 1) -> Numbering:
     """
     cells = int(keys.max(initial=0)) // 32 + 2
     if 32 * cells > _MOST_BITS * keys.size + (1 << 20):
-        keys = np.sort(keys, axis=None)
-        keys = keys.compress(run_starts(keys))
+        keys = distinct(keys)
         return build_table(keys, np.arange(first, first + len(keys)))
     present = np.zeros(32 * cells, bool)
     present[keys] = True

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -32,7 +33,7 @@ def escape_all(texts: Sequence[str]) -> Sequence[str]:
 def read_fields(block: str, shape: str) -> list[list[str]]:
     """The columns of a block whose every row has the fields named in `shape`."""
     width, fields = len(shape.split()), block.split()
-    if len(fields) != width * len(block.splitlines()):
+    if len(fields) != width * block.count("\n"):
         for index, row in enumerate(block.splitlines()):
             if len(row.split()) not in (0, width):
                 raise HmmtagError(f"the row {quoted(row)} is not `{shape}`", line=index)
@@ -70,7 +71,23 @@ def write_context(context: Context) -> bytes:
 
 
 def read_context(block: str) -> Context:
-    data = ("\n" + block.rstrip("\n")).encode("ascii", "replace")
+    """Some rows at a time, so that the arrays of their marks stay in the processor's cache."""
+    columns = np.empty((len(Context._fields), block.count(":") + block.count(",")), np.int64)
+    start, done, stop = 0, 0, len(block.rstrip("\n"))
+    while start <= stop:
+        end = found if (found := block.find("\n", start + _SLICE, stop)) > 0 else stop
+        try:
+            events = _read_rows(block[start:end])
+        except HmmtagError as error:
+            line = block.count("\n", 0, start) + (error.line or 0)
+            raise HmmtagError(error.message, line=line) from None
+        columns[:, done : (done := done + len(events.unit))] = events
+        start = end + 1
+    return Context(*columns)
+
+
+def _read_rows(rows: str) -> Context:
+    data = ("\n" + rows).encode("ascii", "replace")
     codes = np.frombuffer(data, np.uint8)
     places = (codes - np.uint8(ord("0")) > 9).nonzero()[0]
     marks, digits = codes.take(places), np.diff(places, append=len(codes)) - 1
@@ -94,6 +111,7 @@ def read_context(block: str) -> Context:
     return Context(values.take(events), latest("\n"), latest(" "), counts)
 
 
+@cache
 def _grammar() -> Ints:
     """Which mark may come after which, by their two bytes."""
     allowed = np.zeros((256, 256), bool)

@@ -181,7 +181,7 @@ def _bigrams(
     by_label = np.log(keep).reshape(count, LABELS) + _OWN_LABEL_WEIGHT * np.log(own_label)
     by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += _CUT_BONUS
     by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
-    scores = by_character.take(np.append(np.arange(count), lasts), axis=0)
+    scores = by_character.astype(np.float32).take(np.append(np.arange(count), lasts), axis=0)
     scores.ravel()[cells] += np.log1p(share / backed_off)
     scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= _STRANGERS_PENALTY
     return bigram, scores

@@ -15,6 +15,7 @@ from hmmtag.tagging.words import CASES
 # A position and the one before it come as two rows. So do the contexts of each, toward the other.
 PREVIOUS, CURRENT = range(2)
 
+_SIDES = np.array([[PREVIOUS], [CURRENT]])
 _AS_PREVIOUS, _AS_ENDING, _AS_WORD = map(np.array, odd_constants(2, 3))
 
 
@@ -23,12 +24,17 @@ def unit_keys(lower: Ints, tag: Ints) -> Ints:
     return keys
 
 
+def context_key(unit: Ints, other_tag: Ints, side: Ints | int, tags: int) -> Ints:
+    """`side` is the unit's place in the pair. `tags` counts the edge's too."""
+    key: Ints = unit * (2 * tags)
+    key += other_tag
+    key += side * tags
+    return key
+
+
 def context_keys(units: Ints, unit_tags: Ints, tags: int) -> Ints:
-    """Each of two units in a row (2, n), with the other's tag. `tags` counts the edge's too."""
-    keys: Ints = units * (2 * tags)
-    keys += unit_tags[::-1]
-    keys[CURRENT] += tags
-    return keys
+    """Each of two units in a row (2, n), with the other's tag."""
+    return context_key(units, unit_tags[::-1], _SIDES, tags)
 
 
 def longer_contexts(contexts: Ints, before: Ints, tags: int) -> Ints:
@@ -38,12 +44,14 @@ def longer_contexts(contexts: Ints, before: Ints, tags: int) -> Ints:
     return keys
 
 
-def word_keys(units: Ints, ending: Ints, pair: Ints) -> Ints:
-    """The keys (2, n) that are too sparse to number: both units, and an ending with two tags."""
-    keys = np.empty(units.shape, np.int64)
-    np.add(units[PREVIOUS] * _AS_PREVIOUS, units[CURRENT], keys[0])
-    np.add(ending * _AS_ENDING, pair, keys[1])
-    return keys
+def two_units(previous: Ints, unit: Ints) -> Ints:
+    key: Ints = previous * _AS_PREVIOUS + unit
+    return key
+
+
+def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
+    key: Ints = ending * _AS_ENDING + pair
+    return key
 
 
 def two_tags(previous: Ints, tag: Ints, tags: int) -> Ints:

@@ -156,13 +156,13 @@ def _shape_keys(words: Words) -> Ints:
 
 
 def choose_candidates(
-    entries: Ints, keys: Ints, tables: GuesserTables, own: Floats | None = None
+    entries: Ints, evidence: Ints, tables: GuesserTables, own: Floats | None = None
 ) -> bool:
     """Fill in the entries' bare tags and scores, and say if the corpus has any in some case.
 
-    `own` (n, tags) has known words' counts.
+    `evidence` has the rows of the words' keys, and `own` (n, tags) has known words' counts.
     """
-    chains = _evidence(tables.evidence(keys), tables)
+    chains = _evidence(evidence, tables)
     chances = np.exp(CHAIN_WEIGHTS @ np.log(chains[:, :-1])) * tables.prior_factor
     chances /= np.add.reduce(chances, 1, keepdims=True)
 

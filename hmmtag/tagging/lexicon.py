@@ -4,9 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, offsets_of, run_starts, sum_by_key
+from hmmtag.arrays import Floats, Ints, distinct, offsets_of, run_starts
 from hmmtag.hashing import HashTable, build_table
 from hmmtag.model.counts import Model
+from hmmtag.numbering import number_keys
 from hmmtag.tagging import guessing
 from hmmtag.tagging.tables import GUESS_CELLS
 from hmmtag.tagging.words import Folds, Words, caseless_form
@@ -29,8 +30,12 @@ class _Counts(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, tags: Ints, counts: Floats, width: int) -> "_Counts":
-        keys, sums = sum_by_key(rows * width + tags, counts)
-        return cls(keys // width, keys % width, sums)
+        keys = rows * width + tags
+        numbers = number_keys(keys, 0)(keys)
+        sums = np.bincount(numbers, counts)
+        cells = np.empty(len(sums), np.int64)
+        cells[numbers] = keys
+        return cls(cells // width, cells % width, sums)
 
 
 class Lexicon:
@@ -80,7 +85,10 @@ class Lexicon:
         commonest = own.tags[order[run_starts(own.rows)]]
         stems = build_table(self._parts[words.caseless, 0], commonest[words.caseless] + 1)
         keys = guessing.evidence_keys(words, self._parts, stems)
-        guesser = self._train_guesser(keys, stems)
+        seen = distinct(keys[keys != 0])
+        table = build_table(seen, np.arange(1, len(seen) + 1))
+        evidence = table(keys)
+        guesser = self._train_guesser(evidence, table, stems)
         offsets = offsets_of(np.bincount(own.rows))
         step = max(GUESS_CELLS // self._tags, 1)
         for start in range(0, len(keys), step):
@@ -88,38 +96,37 @@ class Lexicon:
             cells = slice(offsets[start], offsets[min(start + step, len(keys))])
             counts = np.zeros((len(keys[part]), self._tags))
             counts[own.rows[cells] - start, own.tags[cells]] = own.counts[cells]
-            guessing.choose_candidates(self.entries[part], keys[part], guesser, counts)
+            guessing.choose_candidates(self.entries[part], evidence[part], guesser, counts)
         return guesser
 
-    def _train_guesser(self, keys: Ints, stems: HashTable) -> guessing.GuesserTables:
-        own, columns = self._own, keys.shape[1]
+    def _train_guesser(
+        self, evidence: Ints, table: HashTable, stems: HashTable
+    ) -> guessing.GuesserTables:
+        """`evidence` has each word's rows of the `table`, and 0 where it has none."""
+        own, columns, size = self._own, evidence.shape[1], evidence.max() + 1
         type_shares = own.counts / np.bincount(own.rows, own.counts)[own.rows]
-        distinct, firsts, rows = np.unique(keys.ravel(), True, True)
         amounts = type_shares[:, None].repeat(columns, axis=1)
         amounts[:, -1] = own.counts * self._words.caseless[own.rows]
-        present = ((keys[own.rows] != 0) & (amounts > 0)).ravel().nonzero()[0]
+        rows = evidence.take(own.rows, axis=0)
+        present = ((rows > 0) & (amounts > 0)).ravel().nonzero()[0]
         cells = _Counts.of(
-            rows.reshape(keys.shape)[own.rows].take(present),
-            own.tags.take(present // columns),
-            amounts.take(present),
-            self._tags,
+            rows.take(present), own.tags.take(present // columns), amounts.take(present), self._tags
         )
-        sizes = np.bincount(cells.rows, minlength=len(distinct))
-        held_back = guessing.STRENGTHS[firsts % columns] * np.sqrt(sizes)
-        totals = np.where(
-            held_back > 0, np.bincount(cells.rows, cells.counts, len(distinct)) + held_back, 1
-        )
+        strengths = np.empty(size)
+        strengths[evidence] = guessing.STRENGTHS
+        held_back = strengths * np.sqrt(np.bincount(cells.rows, minlength=size))
+        totals = np.where(held_back > 0, np.bincount(cells.rows, cells.counts, size) + held_back, 1)
         shares = cells.counts / totals[cells.rows]
         # Most cells of the general levels say next to nothing. Their share goes to backing off.
         kept = (shares >= _LEAST_SHARE) | (held_back[cells.rows] == 0)
-        keep = 1 - np.bincount(cells.rows, shares * kept, len(distinct)) * (held_back > 0)
+        keep = 1 - np.bincount(cells.rows, shares * kept, size) * (held_back > 0)
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
         type_prior = type_counts / type_counts.sum()
         return guessing.GuesserTables(
             stems,
-            build_table(distinct, np.arange(1, len(distinct) + 1)),
-            np.append(0, np.log(keep)),
-            offsets_of(np.bincount(cells.rows[kept] + 1, minlength=len(distinct) + 1)),
+            table,
+            np.log(keep),
+            offsets_of(np.bincount(cells.rows[kept], minlength=size)),
             cells.tags[kept].astype(np.int16),
             shares[kept],
             type_prior,

@@ -175,7 +175,7 @@ class ContextScorer:
         words = Words(text, spans, caseless[chosen], self._folds)
         entries, parts = guessing.describe(words)
         keys = guessing.evidence_keys(words, parts, self._guesser.stems)
-        if guessing.choose_candidates(entries, keys, self._guesser):
+        if guessing.choose_candidates(entries, self._guesser.evidence(keys), self._guesser):
             attach_units(entries, parts[:, 0], self._contexts)
         return entries
 
@@ -202,7 +202,11 @@ class ContextScorer:
         pair = features.two_tags(pair_tags[0], pair_tags[1], self._tags)
         contexts = tables.contexts(features.context_keys(pair_units, pair_tags, self._tags))
         endings = words["ending"][current].take(places, mode="clip")
-        scores = tables.word_scores(features.word_keys(pair_units, endings, pair))
+        keys = [
+            features.two_units(pair_units[0], pair_units[1]),
+            features.ending_with_tags(endings, pair),
+        ]
+        scores = tables.word_scores(np.array(keys))
         scores += tables.context_scores.take(contexts, mode="clip")
         cases = features.both_cases(cases[previous], cases[current], self._tags).take(places)
         by_pair = self._wordless(cases + pair) + tables.moves.take(pair, mode="clip")
@@ -213,8 +217,8 @@ class ContextScorer:
         triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
         owners, oldest = triples >> 2, triples & 3
         before = tags.take((places << 2).take(owners, mode="clip") | oldest, mode="clip")
-        keys = features.longer_contexts(contexts.take(owners, 1, mode="clip"), before, self._tags)
-        scores = tables.longer_scores.take(tables.longer_contexts(keys), mode="clip")
+        longer = features.longer_contexts(contexts.take(owners, 1, mode="clip"), before, self._tags)
+        scores = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
         triple = features.three_tags(before, pair.take(owners, mode="clip"), self._tags)
         by_triple = by_pair.take(owners, mode="clip")
         by_triple += scores[0] + scores[1] + self._wordless(triple)

@@ -54,7 +54,7 @@ class Tagger(Analyser):
             from hmmtag.tagging import plain as textbook
 
             self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
-        self._conventions = compiled.fetch(Conventions)
+        self._conventions = None if self.card.chinese else compiled.fetch(Conventions)
         self._segmenter: Segmenter | None = None
         self.universal = are_universal(self.card.tags)
         self._tag_set = [Tag(name, self.universal) for name in self.card.tags]
@@ -169,12 +169,12 @@ class Tagger(Analyser):
             )
 
     def _tokens(self, text: Text) -> Spans:
-        if self._segmenter is None and self.card.chinese:
+        if self._segmenter is None:
+            if self._conventions:
+                return tokenise(text, self._conventions, self.dictionary)
             from hmmtag.loading import load_segmenter
 
             self._segmenter = load_segmenter("zh-seg", plain=self.plain)
-        if self._segmenter is None:
-            return tokenise(text, self._conventions, self.dictionary)
         segmenter = self._segmenter.obeying(self.dictionary) if self.dictionary else self._segmenter
         return segmenter.words_to_tag(text)
 

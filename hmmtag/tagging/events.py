@@ -1,0 +1,155 @@
+"""A tagger's context table by column, and one level of smoothing over it.
+
+Each level refines a lower estimate of an outcome, given some history with T distinct outcomes:
+
+    P = (count - discount + (strength + discount) * T * lower) / (history's count + strength * T)
+
+That is `keep(history) * lower * (1 + bonus)`, where only a seen outcome has a bonus.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.arrays import Floats, Ints, group
+from hmmtag.hashing import build_table
+from hmmtag.model.counts import EDGE, Model
+from hmmtag.numbering import Numbering, number_keys
+from hmmtag.tagging import features
+from hmmtag.tagging.lexicon import Lexicon
+from hmmtag.tagging.words import CASES, EDGE_ENTRY, SYMBOLIC
+
+
+class Smoothing(NamedTuple):
+    strength: float
+    discount: float = 0.0
+    weight: float = 1.0  # of the level's logarithm
+    at_starts: bool = True  # false where the history would reach back across a sentence's edge
+
+
+class Level(NamedTuple):
+    """Histories and outcomes are each represented by one of the events that have them."""
+
+    probability: Callable[[], Floats]  # of each event
+    outcomes: Ints
+    bonus: Floats
+    histories: Ints
+    keep: Floats
+
+
+class Events:
+    """For each event, its last three tags and its last two words, as `features` numbers them.
+
+    A *cell* is one of the emission table's, counted from 1: a word as written, with a tag.
+    """
+
+    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+        assert model.context
+        self.before, self.previous_cell, self.cell, counts = model.context
+        self.counts = counts.astype(float)
+        self.tags = len(model.tags) + 1
+        tags, symbols, amounts, _ = model.emission
+        rows = lexicon.symbol_rows[symbols]
+        self._cell_tags, self._cell_words = (
+            np.append(EDGE, tags + 1),
+            np.append(0, lexicon.lower[rows]),
+        )
+        self._cell_counts = np.append(self.counts @ (self.cell == EDGE), amounts)
+        self.cell_cases, self.cell_endings = (
+            np.append(EDGE_ENTRY[field], lexicon.entries[field][rows]).astype(np.int64)
+            for field in ("case", "ending")
+        )
+
+        # Units keep the order of the emission table, so the common ones are side by side.
+        alike, firsts = group(lexicon.symbol_words[symbols] * self.tags + tags)
+        self.cell_units = np.append(EDGE, firsts[alike] + self.tags)
+        self.unit_tags = np.append(np.arange(self.tags), tags + 1)
+        keys = features.unit_keys(self._cell_words[firsts + 1], tags[firsts] + 1)
+        self.unit_table = build_table(keys, firsts + self.tags)
+
+        both_tags = self.of_both(self._cell_tags.astype(np.int32))
+        self.previous_tag, self.tag = both_tags
+        self.pair = features.two_tags(self.previous_tag, self.tag, self.tags)
+        self.triple = features.three_tags(self.before, self.pair, self.tags)
+        self.context_table, self.contexts = _numbered(
+            features.context_keys(self.of_both(self.cell_units), both_tags, self.tags)
+        )
+        self.longer_table, self.longer = _numbered(
+            features.longer_contexts(self.contexts.astype(np.int64), self.before, self.tags)
+        )
+
+    def of_both(self, by_cell: Ints) -> Ints:
+        """What each event's two words have, as (2, n), given what each cell has."""
+        return np.array([by_cell.take(self.previous_cell), by_cell.take(self.cell)])
+
+    def with_tag(self, outcomes: Ints, added: float = 0.0) -> tuple[Ints, Floats]:
+        """For each cell, a number for its outcome with its tag; for each event, P(outcome | tag).
+
+        Something is `added` to the count of each of the `CASES` outcomes.
+        """
+        tags, counts = self._cell_tags, self._cell_counts
+        numbers, _ = group((outcomes - outcomes.min()) * self.tags + tags)
+        totals = np.bincount(tags, counts).take(tags) + added * CASES
+        ratio = (np.bincount(numbers, counts).take(numbers) + added) / totals
+        return numbers, ratio.take(self.cell)
+
+    def level(self, history: Ints, joint: Ints, lower: Floats, smoothing: Smoothing) -> Level:
+        """Events have the same `joint` key if they have the same history and the same outcome."""
+        strength, discount, weight, at_starts = smoothing
+        joint = _small(joint)
+        seen, outcomes = _examples(joint)
+        owners = _small(history.take(outcomes))
+        counts, kinds = np.bincount(joint, self.counts).take(seen), np.bincount(owners)
+        totals = np.bincount(owners, counts) + strength * kinds
+        keep = (strength + discount) * kinds / np.maximum(totals, 1)
+        share = (counts - discount) / totals.take(owners)
+        backed_off = keep.take(owners) * lower.take(outcomes)
+
+        def probability() -> Floats:
+            by_key = np.empty(seen[-1] + 1)
+            by_key[seen] = share + backed_off
+            return by_key.take(joint)
+
+        def weighted(chosen: Ints, logs: Floats) -> tuple[Ints, Floats]:
+            logs *= weight if at_starts else weight * (self.previous_tag.take(chosen) != EDGE)
+            return chosen, logs
+
+        histories, places = _examples(owners)
+        return Level(
+            probability,
+            *weighted(outcomes, np.log1p(share / backed_off)),
+            *weighted(outcomes.take(places), np.log(keep.take(histories))),
+        )
+
+    def final_words(self) -> Ints:
+        """The keys of the signs that mostly end their sentences."""
+        votes = np.bincount(self.previous_cell, self.counts * np.where(self.tag == EDGE, 1, -3))
+        signs = self.cell_cases == SYMBOLIC
+        words, numbers = np.unique(self._cell_words[signs], return_inverse=True)
+        final: Ints = words[np.bincount(numbers, votes[signs]) > 3]
+        return final
+
+
+def _numbered(keys: Ints) -> tuple[Numbering, Ints]:
+    table, numbers = number_keys(keys), np.empty(keys.shape, np.int32)
+    for side, own in enumerate(keys):
+        numbers[side] = table(own)
+    return table, numbers
+
+
+def _small(keys: Ints) -> Ints:
+    """Keys that can index an array. Only sparse ones are renumbered, as that takes a sort."""
+    return keys if keys.max() < 4 * len(keys) else group(keys)[0]
+
+
+def _examples(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct small keys in order, and a place where each occurs.
+
+    >>> [part.tolist() for part in _examples(np.array([4, 1, 4]))]
+    [[1, 4], [1, 2]]
+    """
+    places = np.full(keys.max() + 1, -1, np.int32)
+    places[keys] = np.arange(len(keys), dtype=np.int32)
+    distinct = (places >= 0).nonzero()[0]
+    return distinct, places.take(distinct).astype(np.int64)
