@@ -14,6 +14,11 @@ Floats: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 Bools: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
+def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
+    """Numbers as arrays. numpy takes as long to convert one as to go through a short line."""
+    return [np.array(value, kind) for value in values]
+
+
 def offsets_of(lengths: Ints, kind: type[np.generic] = np.int64) -> Ints:
     """Where each of some pieces laid end to end starts, and where the last one ends.
 

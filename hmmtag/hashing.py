@@ -10,17 +10,16 @@ wider key that is absent finds a value once in 2**37 look-ups.
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.arrays import Bools, Ints, constants
 from hmmtag.errors import HmmtagError
 
 _KEY_BITS = 37
 _VALUE_LIMIT = 1 << (63 - _KEY_BITS)
 _HEADER = 2  # words: the shift that gives a bucket, and the number of cells
 
-# As arrays, since numpy takes longer to convert a Python number than to add a few hundred.
-_KEY, _VALUE_SHIFT, _ONE, _SIGN_BIT = map(np.array, ((1 << _KEY_BITS) - 1, _KEY_BITS, 1, 63))
+_KEY, _VALUE_SHIFT, _ONE, _SIGN_BIT = constants((1 << _KEY_BITS) - 1, _KEY_BITS, 1, 63)
+(_HALF,) = constants(32, kind=np.uint64)
 _SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
-_HALF = np.array(32, np.uint64)
 
 
 def odd_constants(seed: int, count: int) -> Ints:

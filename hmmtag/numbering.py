@@ -6,13 +6,12 @@ stays in the processor's cache, where a hash table would scatter them. It takes 
 
 import numpy as np
 
-from hmmtag.arrays import Ints, distinct
+from hmmtag.arrays import Ints, constants, distinct
 from hmmtag.hashing import HashTable, build_table
 
 _MOST_BITS = 128  # for each key; sparser keys are hashed
 
-# As arrays, for the reason given in `hashing`.
-_CELL_SHIFT, _PLACE, _HALF, _SIGN_BIT = map(np.array, (5, 31, 32, 63))
+_CELL_SHIFT, _PLACE, _HALF, _SIGN_BIT = constants(5, 31, 32, 63)
 _UNSIGNED = np.dtype(np.uint64)
 
 
@@ -29,7 +28,7 @@ class BitTable:
     def __call__(self, keys: Ints) -> Ints:
         """The number of each int64 key, or 0 where it is absent. `keys` may have any shape."""
         numbers: Ints = self.array.take(keys >> _CELL_SHIFT, mode="clip")
-        bits = keys & _PLACE
+        bits: Ints = keys & _PLACE
         bits |= _HALF
         np.left_shift(numbers, bits, bits)  # the key's own bit, and those of the keys after it
         numbers >>= _HALF

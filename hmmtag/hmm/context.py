@@ -52,22 +52,20 @@ class ContextLattice(Lattice):
     def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
         states, width = best.shape
         numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
-        cleared, signed = np.empty((2, states, width), np.int32)
+        costs = -best
+        cleared, signed = costs.copy(), costs.copy()
         leaving = signed.reshape(self.slots, -1, 1, width)
         totals = np.empty(scores.shape[1:], np.int32)
         # The origins meet in a knock-out, which is quicker than a reduction.
-        rounds, rest = [], totals.reshape(-1, width)
-        while len(rest) > states:
-            rounds.append((rest[: len(rest) // 2], rest[len(rest) // 2 :]))
-            rest = rounds[-1][0]
-        *heats, (first, second) = rounds
-        costs = -best
-        for edges, row in zip(scores, table, strict=True):
+        origins = totals.reshape(-1, width)
+        finalists, rivals = origins[: 2 * states], origins[2 * states :]
+        first, second = finalists[:states], finalists[states:]
+        for step in range(len(table)):
             np.bitwise_or(np.bitwise_and(costs, _SCORE, cleared), numbers, signed)
-            np.subtract(leaving, edges, totals)
-            for one, other in heats:
-                np.minimum(one, other, out=one)
-            costs = np.minimum(first, second, out=row)
+            np.subtract(leaving, scores[step], totals)
+            if len(rivals):
+                np.minimum(finalists, rivals, out=finalists)
+            costs = np.minimum(first, second, out=table[step])
         costs = costs & _SCORE
         relative: Ints = np.minimum.reduce(costs) - costs
         return relative
@@ -76,9 +74,9 @@ class ContextLattice(Lattice):
         width = states.shape[1]
         pointers = np.empty((len(table) + 1, width), np.int64)
         pointers[0] = state = states[0]
-        if width == 1:  # so few pointers are quicker unpacked all at once
-            for row, earlier in zip((table & _POINTER).astype(np.int64), pointers[1:], strict=True):
-                state = row.take(state, None, earlier, "clip")
+        if width == 1:  # one number a step is quicker in Python
+            only, origins = state.item(), table & _POINTER
+            pointers[1:, 0] = [only := origins.item(step, only, 0) for step in range(len(table))]
         else:
             lanes = np.arange(width)
             for row, earlier in zip(table, pointers[1:], strict=True):

@@ -14,11 +14,12 @@ from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.tagging import features
+from hmmtag.tagging.contexts import ContextTables, attach_units
 from hmmtag.tagging.events import Events, Smoothing
 from hmmtag.tagging.features import CURRENT, PREVIOUS
 from hmmtag.tagging.guessing import GuesserTables
 from hmmtag.tagging.lexicon import Lexicon
-from hmmtag.tagging.tables import ContextTables, TaggerTables, attach_units
+from hmmtag.tagging.tables import TaggerTables
 from hmmtag.tagging.words import CASES, EDGE_ENTRY
 from hmmtag.text.addresses import EMAIL, URL
 
@@ -91,7 +92,7 @@ class _Scores:
         keys, logs = map(np.concatenate, zip(*self.words, strict=True))
         return ContextTables(
             events.unit_table,
-            events.unit_tags.astype(np.int16),
+            events.unit_tags,
             _in_64ths(self.units),
             events.context_table,
             _in_64ths(self.contexts),
@@ -103,8 +104,8 @@ class _Scores:
         )
 
     def _score_tags(self, add_one: Floats) -> None:
-        events, tags = self.events, self.events.tags
-        earlier_pair = features.two_tags(events.before, events.previous_tag, tags)
+        events = self.events
+        earlier_pair = events.keys.two_tags(events.before, events.previous_tag)
         level = events.level(earlier_pair, events.triple, add_one, _TAG_GIVEN_TWO_TAGS)
         self.wordless.append((events.triple.take(level.outcomes), level.bonus))
         self.moves[earlier_pair.take(level.histories)] += level.keep
@@ -117,7 +118,7 @@ class _Scores:
         lower *= level.probability()
 
         # This history is the context that the previous word had, one position earlier.
-        history = events.context_table(features.context_key(unit, events.before, CURRENT, tags))
+        history = events.context_table(events.keys.context(unit, events.before, CURRENT))
         level = events.level(history, events.longer[PREVIOUS], lower, _TAG_GIVEN_TAG_AND_WORD)
         self.longer[events.longer[PREVIOUS].take(level.outcomes)] += level.bonus
         self.contexts[history.take(level.histories)] += level.keep
@@ -164,7 +165,7 @@ class _Scores:
         level = events.level(history, history * CASES + case, given_tag, _CASE_GIVEN_CASE)
 
         def add(chosen: Ints, case: Ints, logs: Floats) -> None:
-            part = features.both_cases(previous_case[chosen], case, events.tags)
+            part = events.keys.both_cases(previous_case[chosen], case)
             self.wordless.append((part + events.pair[chosen], logs))
 
         add(level.outcomes, case[level.outcomes], level.bonus)

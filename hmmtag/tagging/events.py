@@ -68,20 +68,18 @@ class Events:
         keys = features.unit_keys(self._cell_words[firsts + 1], tags[firsts] + 1)
         self.unit_table = build_table(keys, firsts + self.tags)
 
-        both_tags = self.of_both(self._cell_tags.astype(np.int32))
-        self.previous_tag, self.tag = both_tags
-        self.pair = features.two_tags(self.previous_tag, self.tag, self.tags)
-        self.triple = features.three_tags(self.before, self.pair, self.tags)
-        self.context_table, self.contexts = _numbered(
-            features.context_keys(self.of_both(self.cell_units), both_tags, self.tags)
-        )
-        self.longer_table, self.longer = _numbered(
-            features.longer_contexts(self.contexts.astype(np.int64), self.before, self.tags)
-        )
+        self.keys = features.Keys(self.tags)
+        self.previous_tag, self.tag = both_tags = self.of_both(self._cell_tags.astype(np.int32))
+        self.pair = self.keys.two_tags(*both_tags)
+        self.triple = self.keys.three_tags(self.before, self.pair)
+        keys = self.keys.contexts(self.of_both(self.cell_units), both_tags)
+        self.context_table, self.contexts = _numbered(keys)
+        keys = self.keys.longer_contexts(self.contexts, self.before)
+        self.longer_table, self.longer = _numbered(keys)
 
-    def of_both(self, by_cell: Ints) -> Ints:
-        """What each event's two words have, as (2, n), given what each cell has."""
-        return np.array([by_cell.take(self.previous_cell), by_cell.take(self.cell)])
+    def of_both(self, by_cell: Ints) -> tuple[Ints, Ints]:
+        """What each event's previous word has, and its word, given what each cell has."""
+        return by_cell.take(self.previous_cell), by_cell.take(self.cell)
 
     def with_tag(self, outcomes: Ints, added: float = 0.0) -> tuple[Ints, Floats]:
         """For each cell, a number for its outcome with its tag; for each event, P(outcome | tag).

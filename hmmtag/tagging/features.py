@@ -4,43 +4,23 @@ A *unit* is a lower-case word with a tag. The first units are the bare tags, whi
 word that the corpus lacks with that tag. A *context* is a unit with the tag on one side of it.
 """
 
-from functools import cache
+from collections.abc import Sequence
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.arrays import Ints, constants
 from hmmtag.hashing import odd_constants
 from hmmtag.tagging.words import CASES
 
-# A position and the one before it come as two rows. So do the contexts of each, toward the other.
+# Two words in a row come as the two rows of an array, and so do their contexts toward each other.
 PREVIOUS, CURRENT = range(2)
 
-_SIDES = np.array([[PREVIOUS], [CURRENT]])
-_AS_PREVIOUS, _AS_ENDING, _AS_WORD = map(np.array, odd_constants(2, 3))
+_AS_PREVIOUS, _AS_ENDING, _AS_WORD = constants(*odd_constants(2, 3))
+(_CASES,) = constants(CASES, kind=np.uint8)
 
 
 def unit_keys(lower: Ints, tag: Ints) -> Ints:
     keys: Ints = lower * _AS_WORD + tag
-    return keys
-
-
-def context_key(unit: Ints, other_tag: Ints, side: Ints | int, tags: int) -> Ints:
-    """`side` is the unit's place in the pair. `tags` counts the edge's too."""
-    key: Ints = unit * (2 * tags)
-    key += other_tag
-    key += side * tags
-    return key
-
-
-def context_keys(units: Ints, unit_tags: Ints, tags: int) -> Ints:
-    """Each of two units in a row (2, n), with the other's tag."""
-    return context_key(units, unit_tags[::-1], _SIDES, tags)
-
-
-def longer_contexts(contexts: Ints, before: Ints, tags: int) -> Ints:
-    """The numbers of two units' contexts, with the tag that comes before both units."""
-    keys: Ints = contexts * tags
-    keys += before
     return keys
 
 
@@ -54,23 +34,38 @@ def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
     return key
 
 
-def two_tags(previous: Ints, tag: Ints, tags: int) -> Ints:
-    """The result also indexes a flat (tags, tags) table."""
-    number: Ints = previous * tags + tag
-    return number
+class Keys:
+    """The small keys, for a model with this many `tags`. The edge's counts as one."""
 
+    def __init__(self, tags: int) -> None:
+        self._tags, self._pairs, self._sides = constants(tags, tags**2, 2 * tags)
+        self._cases = (np.arange(CASES**2) + tags) * tags**2
 
-def three_tags(before: Ints, pair: Ints, tags: int) -> Ints:
-    number: Ints = before * tags**2 + pair
-    return number
+    def two_tags(self, previous: Ints, tag: Ints) -> Ints:
+        """The result also indexes a flat (tags, tags) table."""
+        key: Ints = previous * self._tags + tag
+        return key
 
+    def three_tags(self, before: Ints, pair: Ints) -> Ints:
+        key: Ints = before * self._pairs + pair
+        return key
 
-def both_cases(previous: Ints, case: Ints, tags: int) -> Ints:
-    """What two words' cases add to `two_tags`. The sums come after those of `three_tags`."""
-    part: Ints = _case_parts(tags).take(previous * CASES + case)
-    return part
+    def both_cases(self, previous: Ints, case: Ints) -> Ints:
+        """What two words' cases add to `two_tags`. The sums come after those of `three_tags`."""
+        part: Ints = self._cases.take(previous * _CASES + case)
+        return part
 
+    def context(self, unit: Ints, other_tag: Ints, side: int) -> Ints:
+        """`side` is the unit's place in the pair."""
+        key: Ints = unit * self._sides + other_tag
+        return key + self._tags if side == CURRENT else key
 
-@cache
-def _case_parts(tags: int) -> Ints:
-    return (np.arange(CASES**2) + tags) * tags**2
+    def contexts(self, units: Sequence[Ints], tags: Sequence[Ints]) -> Ints:
+        """Each of two units in a row, with the other's tag, as (2, n)."""
+        return np.array([self.context(units[side], tags[1 - side], side) for side in range(2)])
+
+    def longer_contexts(self, contexts: Ints, before: Ints) -> Ints:
+        """The numbers (2, n) of two units' contexts, with the tag that comes before both units."""
+        keys: Ints = contexts * self._tags
+        keys += before
+        return keys

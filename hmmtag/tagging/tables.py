@@ -1,21 +1,19 @@
-"""The compiled form of a context tagger, and the lattice that is read from it."""
+"""The compiled form of a context tagger, and the entries that it gives to words."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints
 from hmmtag.hashing import HashTable
-from hmmtag.hmm.context import FORBIDDEN, ORDER, POINTER_BITS, STEPS, ContextLattice
+from hmmtag.hmm.context import ORDER, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
-from hmmtag.numbering import Numbering
-from hmmtag.tagging import features, guessing
+from hmmtag.tagging import guessing
+from hmmtag.tagging.contexts import ContextTables, LatticeBuilder, attach_units
 from hmmtag.tagging.layout import Placed, place
 from hmmtag.tagging.words import (
     ENTRY,
-    SLOTS,
     SYMBOLIC,
     Folds,
     Words,
@@ -32,8 +30,6 @@ GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 _WINDOW = 3 << 13
 _SLICE = 1 << 18
 _EDGE_ROW = np.zeros(1, np.int64)
-_FILLED = np.arange(SLOTS + 1)[:, None] > np.arange(SLOTS)  # by size, the slots that are in use
-_FILLED_PAIRS = (_FILLED[:, None, :, None] & _FILLED[None, :, None, :]).reshape(-1, SLOTS**2)
 
 
 class TaggerTables(NamedTuple):
@@ -42,29 +38,6 @@ class TaggerTables(NamedTuple):
     forms: HashTable  # a word's key -> its row in `entries`
     entries: Ints  # ENTRY records; row 0 is the edge's
     address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
-
-
-class ContextTables(NamedTuple):
-    """Keys are made by `features`, and scores are in 64ths of a nat."""
-
-    units: HashTable
-    unit_tags: Ints
-    unit_scores: Ints
-    contexts: Numbering
-    context_scores: Ints
-    longer_contexts: Numbering
-    longer_scores: Ints
-    word_scores: HashTable
-    moves: Ints  # flat (tags, tags): the scores that depend on two tags alone
-    wordless: Ints | HashTable  # the others that depend on no word
-
-
-def attach_units(entries: Ints, lower: Ints, tables: ContextTables) -> None:
-    """Turn each bare tag into its word's unit, if there is one, which pays for backing off."""
-    tags = entries["units"]
-    units = np.maximum(tables.units(features.unit_keys(lower[:, None], tags)), tags)
-    entries["units"] = units
-    entries["scores"] += tables.unit_scores.take(units)
 
 
 class ContextScorer:
@@ -77,10 +50,8 @@ class ContextScorer:
         self._contexts, self._guesser = contexts, guesser
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
-        wordless = contexts.wordless
-        self._wordless: Callable[[Ints], Ints] = (
-            wordless if isinstance(wordless, HashTable) else wordless.take
-        )
+        self._unit_tags = contexts.unit_tags.astype(np.int16) - 1  # as users number them
+        self._lattices = LatticeBuilder(contexts, self._tags)
 
     def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
         """Each word's entry, from the lexicon or guessed; and then the edge's."""
@@ -129,7 +100,7 @@ class ContextScorer:
         return list(zip(tags.tolist(), chances.tolist(), strict=True))
 
     def _tags_of(self, units: Ints) -> Ints:
-        return self._contexts.unit_tags.take(units) - 1
+        return self._unit_tags.take(units)
 
     def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
         ignoring_case = np.count_nonzero(caseless)
@@ -155,7 +126,7 @@ class ContextScorer:
         """For each word, whether its line lacks either small letters or capitals."""
         if not self.tables.cased or len(offsets) == 2:
             alike = not self.tables.cased or text.present & CASED != CASED
-            return (np.ones if alike else np.zeros)(offsets.item(-1), bool)
+            return np.array(alike).repeat(offsets.item(-1))
         present = np.bitwise_or.reduceat(text.kinds, text.line_starts())
         caseless: Bools = (present & CASED != CASED).repeat(np.diff(offsets))
         return caseless
@@ -180,53 +151,4 @@ class ContextScorer:
         return entries
 
     def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:
-        """Only the edges between filled slots are scored: about 5 of a position's 64.
-
-        Flat arrays here run over (step, lane), so one step back is `width` places back.
-        """
-        tables, (_, steps, width) = self._contexts, lanes
-        words = entries.take(lanes.fold(at, -1, ORDER).ravel())
-        units, sizes, cases = words["units"].astype(np.int64).ravel(), words["size"], words["case"]
-        tags = tables.unit_tags.take(units, mode="clip").astype(np.int64)
-        previous, current = slice(width, -width), slice(2 * width, None)
-
-        # A pair's index is (place, previous slot, slot), two bits to a slot.
-        filled = _FILLED_PAIRS.take(sizes[previous] * (SLOTS + 1) + sizes[current], axis=0)
-        pairs = filled.ravel().nonzero()[0]
-        places = pairs >> 4
-        own_slots = places << 2 | pairs & 3
-        slots = np.empty((2, len(pairs)), np.int64)
-        np.add(pairs >> 2, SLOTS * width, slots[0])
-        np.add(own_slots, 2 * SLOTS * width, slots[1])
-        pair_units, pair_tags = units.take(slots, mode="clip"), tags.take(slots, mode="clip")
-        pair = features.two_tags(pair_tags[0], pair_tags[1], self._tags)
-        contexts = tables.contexts(features.context_keys(pair_units, pair_tags, self._tags))
-        endings = words["ending"][current].take(places, mode="clip")
-        keys = [
-            features.two_units(pair_units[0], pair_units[1]),
-            features.ending_with_tags(endings, pair),
-        ]
-        scores = tables.word_scores(np.array(keys))
-        scores += tables.context_scores.take(contexts, mode="clip")
-        cases = features.both_cases(cases[previous], cases[current], self._tags).take(places)
-        by_pair = self._wordless(cases + pair) + tables.moves.take(pair, mode="clip")
-        by_pair += words["scores"][current].take(own_slots, mode="clip")
-        by_pair = scores[0] + scores[1] + by_pair
-
-        # A triple's index is (pair, oldest slot).
-        triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
-        owners, oldest = triples >> 2, triples & 3
-        before = tags.take((places << 2).take(owners, mode="clip") | oldest, mode="clip")
-        longer = features.longer_contexts(contexts.take(owners, 1, mode="clip"), before, self._tags)
-        scores = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
-        triple = features.three_tags(before, pair.take(owners, mode="clip"), self._tags)
-        by_triple = by_pair.take(owners, mode="clip")
-        by_triple += scores[0] + scores[1] + self._wordless(triple)
-
-        edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
-        edges.fill(FORBIDDEN)
-        cells = places + (places // width * (SLOTS**3 - 1) + (pairs & 15)) * width
-        oldest *= SLOTS**2 * width
-        oldest += cells.take(owners, mode="clip")
-        edges.ravel()[oldest] = by_triple.astype(np.int32) << POINTER_BITS
-        return ContextLattice(lanes, edges)
+        return self._lattices.build(lanes, entries.take(lanes.fold(at, -1, ORDER).ravel()))

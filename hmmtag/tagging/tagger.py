@@ -21,9 +21,10 @@ from hmmtag.formats.universal import are_universal
 from hmmtag.hmm.viterbi import best_path
 from hmmtag.model.cache import Compiled
 from hmmtag.model.catalog import ModelFile
+from hmmtag.tagging.contexts import ContextTables
 from hmmtag.tagging.guessing import GuesserTables
 from hmmtag.tagging.layout import Placed
-from hmmtag.tagging.tables import ContextScorer, ContextTables, TaggerTables
+from hmmtag.tagging.tables import ContextScorer, TaggerTables
 from hmmtag.text.analysis import Analysis, Tag, interleave
 from hmmtag.text.text import Excerpt, Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges, run_starts
-from hmmtag.text.boundaries import whole_clusters
-from hmmtag.text.characters import ADDRESS, CASED, LINK, has, plain_codes
+from hmmtag.text.boundaries import find_links, whole_clusters
+from hmmtag.text.characters import ADDRESS, CASED, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 
 # What a context model counts in their place, so that it keeps nobody's address.
@@ -34,14 +34,14 @@ def _pattern() -> re.Pattern[str]:
 def find_addresses(text: Text) -> Spans:
     """The addresses in a text."""
     if text.addresses is None:
-        text.addresses = _search(text) if text.present & LINK else NO_SPANS
+        text.addresses = _search(text) if len(find_links(text)) else NO_SPANS
     return text.addresses
 
 
 def _search(text: Text) -> Spans:
     """Only the runs of characters that could hold an address are given to the pattern."""
     # Every address has `@`, `:/` or a full stop before a letter.
-    anchors = has(text.kinds, LINK).nonzero()[0]
+    anchors = find_links(text)
     if not np.count_nonzero(followed := text.kinds[1:].take(anchors) & ADDRESS):
         return NO_SPANS
     anchors = anchors.compress(followed)

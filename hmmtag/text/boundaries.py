@@ -20,6 +20,7 @@ from hmmtag.text.characters import (
     SPACE,
     UPPER,
     VIRAMA,
+    VISIBLE,
     has,
     plain_codes,
 )
@@ -116,6 +117,20 @@ def _ascii_table(signs: str) -> Bools:
     return table
 
 
+def find_links(text: Text) -> Ints:
+    """The positions of the signs that may hold a name or a word together.
+
+    A full stop before a space cannot, and most sentences have no other, so most rules skip them.
+    """
+    if not text.present & LINK:
+        return NO_SPANS.starts
+    if text.links is None:
+        signs = has(text.kinds, LINK).nonzero()[0]
+        final = text.codes.take(signs) == ord(".")
+        text.links = signs.compress(has(text.kinds[1:].take(signs), VISIBLE) | ~final)
+    return text.links
+
+
 def number_separators(text: Text) -> Ints:
     """The positions of the signs within numbers: 7.5, 1,200, 12:30, 3/4 and 2024-01-15."""
     kinds = text.kinds
@@ -154,8 +169,7 @@ def _in_codes(text: Text, digits: Bools, hyphens: Ints) -> Bools:
 
 def signed_names(text: Text, leaders: str) -> Spans:
     """The names that end with a sign, as C# and C++ do, or begin with one of `leaders`: .NET."""
-    kinds = text.kinds
-    signs = has(kinds, LINK).nonzero()[0]
+    kinds, signs = text.kinds, find_links(text)
     codes = plain_codes(text.codes.take(signs))
     signs = signs.compress(among(codes, "@#+") | has(kinds.take(signs + 1), UPPER))
     if not len(signs):

@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.arrays import Bools, Ints, constants
 
 # Every character has exactly one of these five...
 SPACE, LETTER, DIGIT, MARK, SIGN = (1 << bit for bit in range(5))
@@ -23,6 +23,7 @@ UNSTABLE = 1 << 13  # Unicode normalisation may change it
 ADDRESS = 1 << 14  # may be part of a URL or an e-mail address
 LINK = 1 << 15  # a sign that may hold an address, a word or a number together
 CASED = UPPER | LOWER
+VISIBLE = LETTER | DIGIT | MARK | SIGN  # any character but a space
 
 _RANGES = {
     HAN: [
@@ -123,8 +124,7 @@ def kind_of(character: str) -> int:
 
 @cache
 def _as_array(bits: int) -> Ints:
-    """numpy takes longer to convert a Python number than to go through a short line."""
-    return np.array(bits, np.uint16)
+    return constants(bits, kind=np.uint16)[0]
 
 
 def has(kinds: Ints, bits: int) -> Bools:

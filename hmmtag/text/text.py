@@ -2,13 +2,22 @@
 
 import unicodedata
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, chain, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmtag.arrays import Bools, Ints, offsets_of, ranges
-from hmmtag.text.characters import INVISIBLE, INVISIBLES, MARK, SPACE, UNSTABLE, has, kinds_of
+from hmmtag.text.characters import (
+    INVISIBLE,
+    INVISIBLES,
+    MARK,
+    SPACE,
+    UNSTABLE,
+    VISIBLE,
+    has,
+    kinds_of,
+)
 
 _WITHOUT_INVISIBLES = dict.fromkeys(map(ord, INVISIBLES))
 _ZERO = np.zeros(1, np.int64)
@@ -50,15 +59,19 @@ class Text:
         self.kinds = kinds_of(self.codes)
         self.present = int(np.bitwise_or.reduce(self.kinds))  # lets a rule skip a text at once
         self.line_ends: Ints = (self.codes == 10).nonzero()[0] if line_ends is None else line_ends
-        self.addresses: Spans | None = None  # kept by `find_addresses`, which two steps need
+        # Kept by `find_links` and `find_addresses`, since several steps need them.
+        self.links: Ints | None = None
+        self.addresses: Spans | None = None
 
     def __len__(self) -> int:
         return len(self.string)
 
     @classmethod
     def of_lines(cls, lines: Sequence[str]) -> "Text":
-        ends = accumulate([len(line) + 1 for line in lines], initial=-1)
-        return cls("\n".join(lines) + "\n", np.array(list(ends))[1:])
+        end = -1
+        return cls(
+            "\n".join(lines) + "\n", np.array([end := end + len(line) + 1 for line in lines], int)
+        )
 
     @classmethod
     def of_words(cls, sentences: Sequence[Sequence[str]]) -> tuple["Text", Spans]:
@@ -91,14 +104,14 @@ class Text:
 
     def chunks(self) -> Spans:
         """The runs of characters between whitespace."""
-        return runs(~has(self.kinds, SPACE))
+        return runs(has(self.kinds, VISIBLE))
 
     def between_cuts(self, cuts: Bools) -> Spans:
         """The words left by cutting after each marked character. All other whitespace is marked."""
-        visible = ~has(self.kinds, SPACE)
-        opening = visible.copy()
+        opening = has(self.kinds, VISIBLE)
+        ends = (cuts & opening).nonzero()[0]
         opening[1:] &= cuts[:-1]
-        return Spans(opening.nonzero()[0], (cuts & visible).nonzero()[0] + 1)
+        return Spans(opening.nonzero()[0], ends + 1)
 
     def some_lines(self, lines: Ints) -> "Excerpt":
         starts = self.line_starts()[lines]

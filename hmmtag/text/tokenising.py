@@ -15,6 +15,7 @@ from hmmtag.text.boundaries import (
     among,
     both_sides,
     ends_of_clusters,
+    find_links,
     inside,
     inside_clusters,
     isolate,
@@ -33,7 +34,10 @@ from hmmtag.text.characters import (
     SIGN,
     SPACE,
     UPPER,
+    VISIBLE,
+    CharacterTable,
     has,
+    plain,
     plain_codes,
 )
 from hmmtag.text.spelling import Spelling, lower_codes
@@ -48,6 +52,16 @@ WORD = LETTER | DIGIT | MARK
 
 _MOST_PIECES = 5
 _APOSTROPHE, _STOP = ord("'"), ord(".")
+_LEFT_SELF_RIGHT = np.array([[-1], [0], [1]])
+
+
+def _run_code(character: str) -> int:
+    """Signs that make up one run, as in `?!?`, are alike. Those that make none are negative."""
+    sign = plain(character).replace("?", "!")
+    return -ord(sign) if sign in '()[]{}"' else ord(sign)
+
+
+_run_codes = CharacterTable(_run_code, np.int32)
 
 
 class Conventions(NamedTuple):
@@ -60,7 +74,8 @@ class Conventions(NamedTuple):
 
 
 def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | None" = None) -> Spans:
-    cuts = np.concatenate([_cuts(piece, conventions) for _, piece in text.pieces()])
+    parts = [_cuts(piece, conventions) for _, piece in text.pieces()]
+    cuts = np.concatenate(parts) if len(parts) > 1 else parts[0]
     if dictionary:
         from hmmtag.text.dictionary import impose
 
@@ -70,8 +85,8 @@ def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | Non
 
 def _cuts(text: Text, conventions: Conventions) -> Bools:
     cuts = cuts_by_rule(text, conventions)
-    if text.present & LINK:
-        cuts[inside(signed_names(text, "@#."))] = False
+    if len(find_links(text)) and len((names := signed_names(text, "@#.")).starts):
+        cuts[inside(names)] = False
     spelling = Spelling(lower_codes(text.codes))
     _follow_corpus(cuts, text, spelling, conventions.spellings)
     if text.present & (MARK | PREFIX | PICTURE):
@@ -91,12 +106,14 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
         signs = signs.compress(~emoji.take(signs))
     if not len(signs):
         return cuts
-    codes, following = plain_codes(text.codes.take(signs)), plain_codes(text.codes.take(signs + 1))
-    left, right = kinds.take(signs - 1), kinds.take(signs + 1)
-    repeated = (codes == following) & ~among(codes, '()[]{}"')
-    repeated |= among(codes, "!?") & among(following, "!?")
-    cuts[signs] = ~repeated
-    within = has(left, WORD) & has(right, WORD)
+    around = signs + _LEFT_SELF_RIGHT
+    written, beside = text.codes.take(around[1:]), kinds.take(around[::2])
+    in_runs, in_words = _run_codes(written), has(beside, WORD)
+    cuts[signs] = abs(in_runs[0]) != in_runs[1]
+    within = in_words[0] & in_words[1]
+    if not (text.present & DIGIT or np.count_nonzero(within)):
+        return cuts
+    codes, left, right = plain_codes(written[0]), beside[0], beside[1]
     if np.count_nonzero(within):
         within &= among(codes, conventions.within_words + "'_@.")
         # A full stop before a capital is more often a missing space, as in `end.Then`.
@@ -116,7 +133,7 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
     starts, ends = text.between_cuts(cuts)
     # Every piece, then every run of two touching pieces, of three, and so on.
     firsts, lasts = [starts], [ends]
-    touching = ~has(text.kinds.take(ends), SPACE)
+    touching = has(text.kinds.take(ends), VISIBLE)
     run = touching.nonzero()[0]
     for extra in range(1, _MOST_PIECES):
         if not len(run):
@@ -165,14 +182,13 @@ def _split_clitics(
     cuts: Bools, text: Text, spelling: Spelling, known: HashTable, pieces: Spans, verdicts: Ints
 ) -> None:
     """Cut at an apostrophe if that leaves a clitic of the corpus: `n't`, `'s` or `l'`."""
-    signs = (has(text.kinds, LINK) & ~cuts).nonzero()[0]
+    signs = find_links(text)
     if not len(signs):
         return
-    marks = signs.compress(
-        (plain_codes(text.codes.take(signs)) == _APOSTROPHE) & ~cuts.take(signs - 1)
-    )
+    marks = signs.compress(plain_codes(text.codes.take(signs)) == _APOSTROPHE)
     if not len(marks):
         return
+    marks = marks.compress(~(cuts.take(marks) | cuts.take(marks - 1)))
     owners = pieces.ends.searchsorted(marks, side="right")
     unlisted = verdicts.take(owners) == 0
     marks, owners = marks[unlisted], owners[unlisted]
