@@ -46,7 +46,7 @@ def load_segmenter(model: StrPath = "zh-seg", *, plain: bool = False) -> "Segmen
 def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "Tagger | Segmenter":
     """`counts`, if given, is what the file holds."""
     key = f"{file.digest}-{'plain' if plain else 'full'}"
-    compiled = cached(key, len(file.data), lambda: _compile(file, plain, counts))
+    compiled = cached(key, file.size, lambda: _compile(file, plain, counts))
     if compiled.fetch(Card).task == "tag":
         from hmmtag.tagging.tagger import Tagger
 

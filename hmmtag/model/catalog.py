@@ -14,15 +14,33 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 class ModelFile(NamedTuple):
-    """A model's bytes, read once, so that a file replaced in mid-run changes nothing."""
+    """A model's bytes are read once, so that a file replaced in mid-run changes nothing.
+
+    A bundled model's are not `held`: they are large, seldom needed again, and do not change.
+    """
 
     name: str
-    data: bytes
+    held: bytes | None
     digest: str
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "ModelFile":
         return cls(name, data, hashlib.sha256(data).hexdigest())
+
+    @property
+    def size(self) -> int:
+        return os.path.getsize(bundled_path(self.name)) if self.held is None else len(self.held)
+
+    @property
+    def data(self) -> bytes:
+        if self.held is not None:
+            return self.held
+        data = read_whole(bundled_path(self.name))
+        if ModelFile.of(self.name, data).digest != self.digest:
+            raise HmmtagError(
+                "the bundled model has changed since it was loaded; load it again", self.name
+            )
+        return data
 
 
 def bundled_path(name: str) -> str:
@@ -36,7 +54,7 @@ def bundled_path(name: str) -> str:
 def open_model(name: StrPath) -> ModelFile:
     """A bundled model by its name, or any model by its path."""
     if name in BUNDLED_MODELS:
-        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))
+        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))._replace(held=None)
     path = os.fspath(name)
     if not isinstance(path, str):
         raise TypeError("a model must be a name or a path, not bytes")

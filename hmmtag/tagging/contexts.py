@@ -43,10 +43,17 @@ def attach_units(entries: Ints, lower: Ints, tables: ContextTables) -> None:
     entries["scores"] += tables.unit_scores.take(units)
 
 
+class _Pairs(NamedTuple):
+    tags: Ints
+    contexts: Ints
+    scores: Ints
+
+
 class LatticeBuilder:
     """Only the edges between filled slots are scored: about 5 of a position's 64.
 
     Flat arrays here run over *places*, (step, lane), so one step back is `width` places back.
+    A pair's index is (place, previous slot, slot), and a triple's is (pair, oldest slot).
     """
 
     def __init__(self, tables: ContextTables, tags: int) -> None:
@@ -58,45 +65,52 @@ class LatticeBuilder:
 
     def build(self, lanes: Lanes, words: Ints) -> ContextLattice:
         """`words` has the entry of each place, after those of the two steps before the lanes."""
-        tables, keys, (_, steps, width) = self._tables, self._keys, lanes
-        units, sizes, cases = words["units"].astype(np.int64).ravel(), words["size"], words["case"]
-        previous, current = slice(width, -width), slice(2 * width, None)
-
-        # A pair's index is (place, previous slot, slot).
-        filled = _FILLED_PAIRS.take(sizes[previous] * _SIZES + sizes[current], axis=0)
-        pairs = filled.ravel().nonzero()[0]
+        _, steps, width = lanes
+        units, sizes = words["units"].astype(np.int64).ravel(), words["size"]
+        sizes_in_turn = sizes[width:-width] * _SIZES + sizes[2 * width :]
+        pairs = _FILLED_PAIRS.take(sizes_in_turn, axis=0).ravel().nonzero()[0]
         places = pairs >> _PAIR_BITS
-        first_slots = places << _SLOT_BITS
-        slots = first_slots | pairs & _SLOT
-        previous_unit = units[SLOTS * width :].take(pairs >> _SLOT_BITS, mode="clip")
-        unit = units[2 * SLOTS * width :].take(slots, mode="clip")
-        tags = [tables.unit_tags.take(each, mode="clip") for each in (previous_unit, unit)]
-        pair = keys.two_tags(*tags)
-        contexts = tables.contexts(keys.contexts((previous_unit, unit), tags))
-        endings = words["ending"][current].take(places, mode="clip")
-        sparse = features.two_units(previous_unit, unit), features.ending_with_tags(endings, pair)
-        scores = tables.word_scores(np.array(sparse))
-        scores += tables.context_scores.take(contexts, mode="clip")
-        case_keys = keys.both_cases(cases[previous], cases[current]).take(places, mode="clip")
-        by_pair = self._wordless(case_keys + pair) + tables.moves.take(pair, mode="clip")
-        by_pair += words["scores"][current].take(slots, mode="clip")
-        by_pair = scores[0] + scores[1] + by_pair
+        scored = self._score_pairs(words, units, width, pairs, places)
 
-        # A triple's index is (pair, oldest slot).
         triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
         owners, oldest = triples >> _SLOT_BITS, triples & _SLOT
-        before = units.take(first_slots.take(owners, mode="clip") | oldest, mode="clip")
-        before = tables.unit_tags.take(before, mode="clip")
-        longer = keys.longer_contexts(contexts.take(owners, 1, mode="clip"), before)
-        scores = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
-        triple = keys.three_tags(before, pair.take(owners, mode="clip"))
-        by_triple = by_pair.take(owners, mode="clip")
-        by_triple += scores[0] + scores[1] + self._wordless(triple)
+        before = units.take((places << _SLOT_BITS).take(owners, mode="clip") | oldest, mode="clip")
+        scores = self._score_triples(scored, owners, before)
 
-        edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
-        edges.fill(FORBIDDEN)
         cells = places + (places // width * (SLOTS**3 - 1) + (pairs & _PAIR)) * width
         oldest *= SLOTS**2 * width
         oldest += cells.take(owners, mode="clip")
-        edges.ravel()[oldest] = by_triple.astype(np.int32) << POINTER_BITS
+        edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
+        edges.fill(FORBIDDEN)
+        edges.ravel()[oldest] = scores.astype(np.int32) << POINTER_BITS
         return ContextLattice(lanes, edges)
+
+    def _score_pairs(
+        self, words: Ints, units: Ints, width: int, pairs: Ints, places: Ints
+    ) -> _Pairs:
+        tables, keys = self._tables, self._keys
+        current, cases = words[2 * width :], words["case"]
+        slots = places << _SLOT_BITS | pairs & _SLOT
+        previous = units[SLOTS * width :].take(pairs >> _SLOT_BITS, mode="clip")
+        unit = units[2 * SLOTS * width :].take(slots, mode="clip")
+        tags = [tables.unit_tags.take(each, mode="clip") for each in (previous, unit)]
+        pair = keys.two_tags(*tags)
+        contexts = tables.contexts(keys.contexts((previous, unit), tags))
+        endings = current["ending"].take(places, mode="clip")
+        sparse = features.two_units(previous, unit), features.ending_with_tags(endings, pair)
+        by_words = tables.word_scores(np.array(sparse))
+        by_words += tables.context_scores.take(contexts, mode="clip")
+        cases = keys.both_cases(cases[width:-width], cases[2 * width :]).take(places, mode="clip")
+        rest = self._wordless(cases + pair) + tables.moves.take(pair, mode="clip")
+        rest += current["scores"].take(slots, mode="clip")
+        return _Pairs(pair, contexts, by_words[0] + by_words[1] + rest)
+
+    def _score_triples(self, pairs: _Pairs, owners: Ints, oldest_units: Ints) -> Ints:
+        tables, keys = self._tables, self._keys
+        before = tables.unit_tags.take(oldest_units, mode="clip")
+        longer = keys.longer_contexts(pairs.contexts.take(owners, 1, mode="clip"), before)
+        by_words = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
+        triple = keys.three_tags(before, pairs.tags.take(owners, mode="clip"))
+        scores: Ints = pairs.scores.take(owners, mode="clip")
+        scores += by_words[0] + by_words[1] + self._wordless(triple)
+        return scores

@@ -39,17 +39,20 @@ class Router:
     ) -> None:
         self._plain, self._equip = plain, equip
         self._automatic = automatic and (isinstance(tagger, str) or not tagger.card.chinese)
-        self._taggers: list[Tagger | str] = [
-            tagger if isinstance(tagger, str) else equip(tagger),
-            "zh-pos",
-        ]
+        self._choices = tagger, "zh-pos"
+        self._ready: dict[bool, Tagger] = {}
+
+    def __getstate__(self) -> dict[str, object]:
+        """A worker loads the bundled models for itself, and only those that it needs."""
+        return vars(self) | {"_ready": {}}
 
     def tagger(self, chinese: bool = False) -> Tagger:
         index = chinese and self._automatic
-        tagger = self._taggers[index]
-        if isinstance(tagger, str):
-            tagger = self._taggers[index] = self._equip(load_tagger(tagger, plain=self._plain))
-        return tagger
+        if index not in self._ready:
+            tagger = self._choices[index]
+            loaded = load_tagger(tagger, plain=self._plain) if isinstance(tagger, str) else tagger
+            self._ready[index] = self._equip(loaded)
+        return self._ready[index]
 
     def routes(self, text: Text) -> Bools:
         """For each line, the argument to `tagger`."""
