@@ -50,13 +50,13 @@ class Cores:
     ) -> Iterator[Result]:
         """`map(job, items)`, once. The job, the items and the results must pickle."""
         items, seen = iter(items), 0
-        # The first is always done here, so that a model is compiled once and not by every worker.
-        for item in items:
-            yield job(item)
-            seen += size_of(item)
-            if seen >= self._proof and not self._workers:
-                self._start()
-            if self._workers:
-                from hmmtag.workers import share_out
+        if not self._workers:
+            for item in items:
+                yield job(item)
+                if self._helpers and (seen := seen + size_of(item)) >= self._proof:
+                    self._start()
+                    break
+        if self._workers:
+            from hmmtag.workers import share_out
 
-                yield from share_out(job, items, self._workers)
+            yield from share_out(job, items, self._workers)

@@ -8,6 +8,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import islice
 from typing import IO, Any, TypeVar
 
 from hmmtag.errors import HmmtagError
@@ -97,7 +98,11 @@ def share_out(
     for worker in workers:
         threading.Thread(target=worker.send_all, args=(job, tasks), daemon=True).start()
         threading.Thread(target=worker.receive_all, daemon=True).start()
+    # The first stays here. If it is a file's one huge line, sending it would only copy it.
+    first = list(islice(items, 1))
     threading.Thread(target=read, daemon=True).start()
+    while first:
+        yield job(first.pop())
     while waiting := in_order.get():
         if isinstance(waiting, Exception):
             raise waiting

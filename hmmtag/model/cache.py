@@ -8,9 +8,10 @@ import json
 import mmap
 import os
 import sys
+import time
 import zlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
@@ -26,6 +27,7 @@ MAX_BYTES = 1 << 30
 MAX_FILES = 64
 SMALL_SOURCE = 1 << 16  # compiling less than this many bytes is about as quick as a cache
 
+_PATIENCE = 10.0  # seconds to wait for a process that is compiling, since it may be suspended
 _PAGE = 4096
 _SUFFIX = ".compiled"
 _WRAPPERS = {kind.__name__: kind for kind in (BitTable, HashTable)}
@@ -56,13 +58,33 @@ def cached(key: str, source_size: int, compile_: Callable[[], Compiled]) -> Comp
     path = os.path.join(folder(), key + _SUFFIX)
     with suppress(OSError, ValueError):
         return _read(path, key)
-    compiled = compile_()
-    with suppress(OSError, ValueError, HmmtagError):
-        os.makedirs(folder(), 0o700, exist_ok=True)
-        _write(path, key, compiled)
-        _evict()
-        return _read(path, key)  # so that the memory of compiling can all be given back
+    with _in_turn():
+        with suppress(OSError, ValueError):
+            return _read(path, key)
+        compiled = compile_()
+        with suppress(OSError, ValueError, HmmtagError):
+            _write(path, key, compiled)
+            _evict()
+            return _read(path, key)  # so that the memory of compiling can all be given back
     return compiled
+
+
+@contextmanager
+def _in_turn() -> Iterator[None]:
+    """Make the folder and lock it, so that processes that start together compile only once."""
+    with ExitStack() as held:
+        with suppress(ImportError, OSError):  # without a lock, each compiles for itself
+            os.makedirs(folder(), 0o700, exist_ok=True)
+            import fcntl
+
+            held.callback(os.close, lock := os.open(folder(), os.O_RDONLY))
+            deadline = time.monotonic() + _PATIENCE * os.access(folder(), os.W_OK)
+            while time.monotonic() < deadline:
+                with suppress(BlockingIOError):
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    break
+                time.sleep(0.01)
+        yield
 
 
 def folder() -> str:

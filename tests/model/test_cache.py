@@ -1,5 +1,7 @@
 import os
 import random
+import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -59,3 +61,25 @@ def test_first_runs_at_the_same_time(folder):
         process.stdin.flush()
     assert [process.communicate() for process in processes] == [(ANSWER.encode(), b"")] * 3
     assert len(list(folder.iterdir())) == 1
+
+
+def test_those_that_start_together_compile_once(folder):
+    pytest.importorskip("fcntl")
+    calls = []
+
+    def compile_slowly():
+        calls.append(time.sleep(0.1))
+        return cache.Compiled(answer=42)
+
+    with ThreadPoolExecutor(3) as pool:
+        results = list(pool.map(lambda _: cache.cached("key", 1, compile_slowly), range(3)))
+    assert (results, len(calls)) == ([{"answer": 42}] * 3, 1)
+
+
+def test_a_lock_that_is_never_given_up_is_passed_by(folder, monkeypatch):
+    fcntl = pytest.importorskip("fcntl")
+    monkeypatch.setattr(cache, "_PATIENCE", 0.05)
+    folder.mkdir()
+    fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
+    assert run("tag -m m.yaml", LINE) == ANSWER
+    os.close(lock)
