@@ -10,6 +10,7 @@ from hmmtag.files import StrPath
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile, open_model
+from hmmtag.options import BUNDLED_MODELS
 
 if TYPE_CHECKING:
     from hmmtag.model.counts import Model
@@ -20,7 +21,10 @@ if TYPE_CHECKING:
 
 def load(model: StrPath, *, plain: bool = False) -> "Tagger | Segmenter":
     """A bundled model by its name, or any model by its path. With `plain`, only its base."""
-    return from_file(open_model(model), plain)
+    analyser = from_file(open_model(model), plain)
+    if model in BUNDLED_MODELS:
+        analyser.file = analyser.file._replace(held=None)
+    return analyser
 
 
 def load_tagger(model: StrPath = "en-penn", *, plain: bool = False) -> "Tagger":

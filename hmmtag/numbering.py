@@ -9,7 +9,7 @@ import numpy as np
 from hmmtag.arrays import Ints, constants, distinct
 from hmmtag.hashing import HashTable, build_table
 
-_MOST_BITS = 128  # for each key; sparser keys are hashed
+_MOST_CELLS = 4  # for each key; sparser keys are hashed
 
 _CELL_SHIFT, _PLACE, _HALF, _SIGN_BIT = constants(5, 31, 32, 63)
 _UNSIGNED = np.dtype(np.uint64)
@@ -48,9 +48,10 @@ def number_keys(keys: Ints, first: int = 1) -> Numbering:
     [8, 0, 7]
     """
     cells = int(keys.max(initial=0)) // 32 + 2
-    if 32 * cells > _MOST_BITS * keys.size + (1 << 20):
+    if cells > keys.size:  # else they are dense enough, however many are repeats
         keys = distinct(keys)
-        return build_table(keys, np.arange(first, first + len(keys)))
+        if cells > _MOST_CELLS * len(keys):
+            return build_table(keys, np.arange(first, first + len(keys)))
     present = np.zeros(32 * cells, bool)
     present[keys] = True
     bits = np.packbits(present).view(">u4").astype(np.int64)

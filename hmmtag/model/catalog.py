@@ -16,7 +16,7 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 class ModelFile(NamedTuple):
     """A model's bytes are read once, so that a file replaced in mid-run changes nothing.
 
-    A bundled model's are not `held`: they are large, seldom needed again, and do not change.
+    A bundled model's are not `held` once it is loaded: they are large, and can be read again.
     """
 
     name: str
@@ -54,7 +54,7 @@ def bundled_path(name: str) -> str:
 def open_model(name: StrPath) -> ModelFile:
     """A bundled model by its name, or any model by its path."""
     if name in BUNDLED_MODELS:
-        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))._replace(held=None)
+        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))
     path = os.fspath(name)
     if not isinstance(path, str):
         raise TypeError("a model must be a name or a path, not bytes")

@@ -30,7 +30,7 @@ def two_units(previous: Ints, unit: Ints) -> Ints:
 
 
 def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
-    key: Ints = ending * _AS_ENDING + pair
+    key: Ints = ending * _AS_ENDING - pair  # so that it is no key of `two_units`, even for ending 0
     return key
 
 

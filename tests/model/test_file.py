@@ -1,4 +1,5 @@
 import os
+import pickle
 from pathlib import Path
 
 import pytest
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
+from hmmtag.model import catalog, rows
 from hmmtag.model.catalog import bundled_path
 from hmmtag.model.reading import load_model
 from hmmtag.model.writing import dump
@@ -33,6 +35,42 @@ def test_any_word_survives_saving_and_loading(corpus, task, plain):
         spelled = [word for sentence in corpus for word, _ in sentence]
         assert set(model.symbols) == set(spelled if plain else without_addresses(spelled))
         assert set(model.tags) == {tag for sentence in corpus for _, tag in sentence}
+
+
+@pytest.mark.parametrize(
+    ("task", "line", "answer"),
+    [
+        ("tag", "A run ends.", "A/DT run/NN ends/VBZ ./."),
+        ("segment", "小狗在图书馆", "小狗 在 图书馆"),
+    ],
+)
+def test_a_released_format_opens_whole(task, line, answer):
+    """These files were written by the release that brought their format. Never rewrite them."""
+    path = Path(__file__).parent / "released" / f"1-{task}.yaml"
+    assert dump(hmmtag.load(path).counts()) == path.read_bytes()
+    assert run(f"{task} -m '{path}'", line) == answer + "\n"
+
+
+def test_context_rows_are_read_alike_in_slices(monkeypatch):
+    text = run(f"train {TAGGED} -o -")
+    monkeypatch.setattr(rows, "_SLICE", 30)
+    assert dump(load_model(text.encode(), "m.yaml")).decode() == text
+    lines = text.split("\n")
+    lines[-5] += "x"
+    assert error_of(f"tag -m {write('m.yaml', chr(10).join(lines))}") == (
+        f"m.yaml:{len(lines) - 4}: the row is not `previous unit:before,before*count ...`"
+    )
+
+
+def test_a_bundled_model_that_changes_once_loaded_is_not_mistaken_for_the_old(monkeypatch):
+    monkeypatch.setattr(catalog, "bundled_path", lambda name: "bundled.yaml")
+    write("bundled.yaml", WEATHER)
+    model = hmmtag.load("weather")
+    pickled = pickle.dumps(model)
+    write("bundled.yaml", WEATHER.replace("Sunny", "Fair"))
+    assert pickle.loads(pickled).tag("walk")[0].tag == model.tag("walk")[0].tag == "Sunny"
+    with pytest.raises(hmmtag.HmmtagError, match="has changed since it was loaded"):
+        model.save("copy.yaml")
 
 
 def test_a_small_plain_model_is_raw_counts_in_mappings():

@@ -3,11 +3,15 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
+from hmmtag.arrays import distinct
+from hmmtag.hashing import build_table
+from hmmtag.tagging import compiling, events
 from tests import oracle, strategies
 from tests.running import LABELLED, TAGGED, invoke, run, run_json
 
@@ -137,6 +141,21 @@ def test_nbest_and_confidence_agree_with_all_the_paths(english, line):
     for index, token in enumerate(english.tag(line, confidence=True)):
         chances = oracle.marginals(paths, lambda path, index=index: path[index])
         assert token.confidence == pytest.approx(chances[token.tag])
+
+
+def test_the_tables_for_many_tags_give_the_same_scores(monkeypatch):
+    def readings():
+        tagger = hmmtag.train(hmmtag.read_corpus(TAGGED))
+        return tagger.nbest("The young zorps can watch the dog. We run", 50)
+
+    usual = readings()
+    monkeypatch.setattr(compiling, "_LARGEST_ARRAY", 0)
+    monkeypatch.setattr(events, "number_keys", hashed_numbers)
+    assert readings() == usual
+
+
+def hashed_numbers(keys):
+    return build_table(distinct(keys), np.arange(len(distinct(keys))) + 1)
 
 
 tokens = st.tuples(st.sampled_from("abc"), st.sampled_from("XYZ"))
