@@ -59,7 +59,7 @@ class Analyser:
     def __reduce__(self) -> tuple[Any, ...]:
         from hmmtag.loading import from_file
 
-        return from_file, (self.file._replace(held=self.file.data), self.plain), self._additions()
+        return from_file, (self.file, self.plain), self._additions()
 
     def _additions(self) -> dict[str, Any]:
         """The attributes that the model file does not give."""

@@ -15,7 +15,7 @@ Bools: TypeAlias = np.ndarray[Any, np.dtype[Any]]
 
 
 def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
-    """Numbers as arrays. numpy takes as long to convert one as to go through a short line."""
+    """Numbers as arrays. Converting a Python number doubles the time of a small operation."""
     return [np.array(value, kind) for value in values]
 
 
@@ -97,6 +97,8 @@ def sorting_order(keys: Ints) -> Ints:
 
 def group(keys: Ints, nearly_sorted: bool = False) -> tuple[Ints, Ints]:
     """Number the distinct non-negative keys in order: each key's group, and each group's first key.
+
+    For keys that are `nearly_sorted`, a merging sort is the quickest.
 
     >>> groups, firsts = group(np.array([7, 2, 7]))
     >>> groups.tolist(), firsts.tolist()

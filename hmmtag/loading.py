@@ -10,7 +10,6 @@ from hmmtag.files import StrPath
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile, open_model
-from hmmtag.options import BUNDLED_MODELS
 
 if TYPE_CHECKING:
     from hmmtag.model.counts import Model
@@ -21,10 +20,7 @@ if TYPE_CHECKING:
 
 def load(model: StrPath, *, plain: bool = False) -> "Tagger | Segmenter":
     """A bundled model by its name, or any model by its path. With `plain`, only its base."""
-    analyser = from_file(open_model(model), plain)
-    if model in BUNDLED_MODELS:
-        analyser.file = analyser.file._replace(held=None)
-    return analyser
+    return from_file(open_model(model), plain)
 
 
 def load_tagger(model: StrPath = "en-penn", *, plain: bool = False) -> "Tagger":
@@ -50,7 +46,7 @@ def load_segmenter(model: StrPath = "zh-seg", *, plain: bool = False) -> "Segmen
 def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "Tagger | Segmenter":
     """`counts`, if given, is what the file holds."""
     key = f"{file.digest}-{'plain' if plain else 'full'}"
-    compiled = cached(key, file.size, lambda: _compile(file, plain, counts))
+    compiled = cached(key, len(file.data), lambda: _compile(file, plain, counts))
     if compiled.fetch(Card).task == "tag":
         from hmmtag.tagging.tagger import Tagger
 

@@ -41,6 +41,11 @@ class BitTable:
 Numbering = BitTable | HashTable
 
 
+def hash_in_order(keys: Ints, first: int = 1) -> HashTable:
+    """Number these distinct keys as they stand. They may be of any size or sign."""
+    return build_table(keys, np.arange(first, first + len(keys)))
+
+
 def number_keys(keys: Ints, first: int = 1) -> Numbering:
     """Number the distinct non-negative keys in order, from `first` on.
 
@@ -51,7 +56,7 @@ def number_keys(keys: Ints, first: int = 1) -> Numbering:
     if cells > keys.size:  # else they are dense enough, however many are repeats
         keys = distinct(keys)
         if cells > _MOST_CELLS * len(keys):
-            return build_table(keys, np.arange(first, first + len(keys)))
+            return hash_in_order(keys, first)
     present = np.zeros(32 * cells, bool)
     present[keys] = True
     bits = np.packbits(present).view(">u4").astype(np.int64)

@@ -101,8 +101,8 @@ def share_out(
     # The first stays here. If it is a file's one huge line, sending it would only copy it.
     first = list(islice(items, 1))
     threading.Thread(target=read, daemon=True).start()
-    while first:
-        yield job(first.pop())
+    yield from map(job, first)
+    del first
     while waiting := in_order.get():
         if isinstance(waiting, Exception):
             raise waiting

@@ -11,7 +11,7 @@ from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.text import bmes
 from hmmtag.text.analysis import Analysis, Tag
-from hmmtag.text.characters import SPACE, has
+from hmmtag.text.characters import SPACE, VISIBLE, has
 from hmmtag.text.pieces import Column, Pieces, encode, join, numbers, pieces_of
 from hmmtag.text.text import Spans, Text
 
@@ -120,7 +120,7 @@ def _conllu(analysis: Analysis, style: Style) -> _Layout:
 
     tags = _tags(analysis, middle, encode(middle(None)))
     ids = ranges(np.ones(len(offsets) - 1, np.int64), np.diff(offsets))
-    touching = ~has(text.kinds.take(spans.ends), SPACE)
+    touching = has(text.kinds.take(spans.ends), VISIBLE)
     misc = ("_", "SpaceAfter=No") if analysis.confidence is None else ("", "|SpaceAfter=No")
 
     def token(part: slice) -> list[Column]:

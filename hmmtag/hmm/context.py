@@ -34,9 +34,9 @@ def quantise(logs: Floats) -> Ints:
 class ContextLattice(Lattice):
     """`scores` is int32 (steps, oldest slot, middle slot, newest slot, lanes).
 
-    There are 2 or 4 slots. The Viterbi table holds costs, which are negated
-    scores. While it competes, a state's cost carries its number in the low bits, so the winner
-    names its origin, and the lower state wins a tie.
+    There are 2 or 4 slots. The Viterbi table holds costs, which are negated scores. While it
+    competes, a state's cost carries its number in the low bits, so the winner names its origin, and
+    the lower state wins a tie.
     """
 
     order = ORDER

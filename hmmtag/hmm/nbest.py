@@ -12,10 +12,9 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints, ranges, run_starts
+from hmmtag.hmm.context import ORDER
 from hmmtag.hmm.lattice import Lattice, Stream
 from hmmtag.hmm.viterbi import fill_table, trace
-
-_MAX_ORDER = 2
 
 
 class Ranked(NamedTuple):
@@ -43,7 +42,7 @@ def ranked_paths(stream: Stream, starts: Ints, edges: Ints, count: int) -> Itera
     Line `i` has the positions from `starts[i]` up to its closing edge position, `edges[i]`.
     """
     # A slot is chosen when it drops out of the state, which is `order` positions later.
-    lattice = stream.whole(extra=_MAX_ORDER)
+    lattice = stream.whole(extra=ORDER)  # no lattice is of a higher order
     table, last_scores = fill_table(lattice)
     best, _ = trace(lattice, table, int(last_scores.argmax()))
     best_scores = np.add.reduceat(lattice.path_edges(best, np.arange(stream.size)), starts)

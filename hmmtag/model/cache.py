@@ -27,7 +27,7 @@ MAX_BYTES = 1 << 30
 MAX_FILES = 64
 SMALL_SOURCE = 1 << 16  # compiling less than this many bytes is about as quick as a cache
 
-_PATIENCE = 10.0  # seconds to wait for a process that is compiling, since it may be suspended
+_PATIENCE = 10.0  # seconds
 _PAGE = 4096
 _SUFFIX = ".compiled"
 _WRAPPERS = {kind.__name__: kind for kind in (BitTable, HashTable)}
@@ -78,13 +78,20 @@ def _in_turn() -> Iterator[None]:
             import fcntl
 
             held.callback(os.close, lock := os.open(folder(), os.O_RDONLY))
-            deadline = time.monotonic() + _PATIENCE * os.access(folder(), os.W_OK)
-            while time.monotonic() < deadline:
+            while os.access(folder(), os.W_OK):  # else no file will come of waiting
                 with suppress(BlockingIOError):
                     fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
                     break
+                if time.monotonic() > _deadline():
+                    break
                 time.sleep(0.01)
         yield
+
+
+@cache
+def _deadline() -> float:
+    """One for all of a process's waiting, since the lock's holder may be suspended."""
+    return time.monotonic() + _PATIENCE
 
 
 def folder() -> str:

@@ -14,33 +14,15 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 class ModelFile(NamedTuple):
-    """A model's bytes are read once, so that a file replaced in mid-run changes nothing.
-
-    A bundled model's are not `held` once it is loaded: they are large, and can be read again.
-    """
+    """A model's bytes, read once, so that a file replaced in mid-run changes nothing."""
 
     name: str
-    held: bytes | None
+    data: bytes
     digest: str
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "ModelFile":
         return cls(name, data, hashlib.sha256(data).hexdigest())
-
-    @property
-    def size(self) -> int:
-        return os.path.getsize(bundled_path(self.name)) if self.held is None else len(self.held)
-
-    @property
-    def data(self) -> bytes:
-        if self.held is not None:
-            return self.held
-        data = read_whole(bundled_path(self.name))
-        if ModelFile.of(self.name, data).digest != self.digest:
-            raise HmmtagError(
-                "the bundled model has changed since it was loaded; load it again", self.name
-            )
-        return data
 
 
 def bundled_path(name: str) -> str:

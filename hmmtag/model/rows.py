@@ -33,7 +33,7 @@ def escape_all(texts: Sequence[str]) -> Sequence[str]:
 def read_fields(block: str, shape: str) -> list[list[str]]:
     """The columns of a block whose every row has the fields named in `shape`."""
     width, fields = len(shape.split()), block.split()
-    if len(fields) != width * block.count("\n"):
+    if len(fields) != width * len(block.splitlines()):
         for index, row in enumerate(block.splitlines()):
             if len(row.split()) not in (0, width):
                 raise HmmtagError(f"the row {quoted(row)} is not `{shape}`", line=index)
@@ -81,8 +81,9 @@ def read_context(block: str) -> Context:
         except HmmtagError as error:
             line = block.count("\n", 0, start) + (error.line or 0)
             raise HmmtagError(error.message, line=line) from None
-        columns[:, done : (done := done + len(events.unit))] = events
-        start = end + 1
+        count = len(events.unit)
+        columns[:, done : done + count] = events
+        start, done = end + 1, done + count
     return Context(*columns)
 
 

@@ -56,6 +56,7 @@ _LEAST_BONUS = 0.55  # a trigram with less is dropped: a quarter of them, at no 
 _SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
 _MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
+_EDGE_BITS = 3
 _EARLIER, _LATER = np.arange(EDGES) >> 1, np.arange(EDGES) & 3  # each edge's two labels
 
 
@@ -192,14 +193,14 @@ def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
     before, previous, unit, counts = model.context
     characters, slots, count = alphabet.unit_characters, alphabet.unit_slots, alphabet.size
     bits = count.bit_length()
-    keys = (characters * count << bits + 3 | slots << 1).take(previous)
-    keys += (characters << bits + 3 | slots & 1).take(unit)
-    keys += (characters << 3).take(before)
+    keys = (characters * count << bits + _EDGE_BITS | slots << 1).take(previous)
+    keys += (characters << bits + _EDGE_BITS | slots & 1).take(unit)
+    keys += (characters << _EDGE_BITS).take(before)
     keys, counts = sum_by_key(keys, counts)
     return _Trigrams(
-        keys >> bits + 3,
-        (keys >> 3 & (1 << bits) - 1).astype(np.int32),
-        (keys & 7).astype(np.int8),
+        keys >> bits + _EDGE_BITS,
+        (keys >> _EDGE_BITS & (1 << bits) - 1).astype(np.int32),
+        (keys & EDGES - 1).astype(np.int8),
         counts,
     )
 

@@ -10,6 +10,7 @@ from collections.abc import Callable
 import numpy as np
 
 from hmmtag.arrays import Bools, Floats, Ints, covered, offsets_of, ranges, run_starts
+from hmmtag.hmm.context import ORDER
 from hmmtag.segmenting.gaps import Gaps
 from hmmtag.text.boundaries import inside, isolate
 from hmmtag.text.characters import SPACE, has
@@ -20,7 +21,7 @@ from hmmtag.text.wordlist import choose_greedily, overlapping
 # The score of each position of a stream of these symbols, when it is cut like this.
 Scores = Callable[[Ints, list[Bools]], list[Floats]]
 
-_CONTEXT = 2  # a cut changes no score further away than this
+_CONTEXT = ORDER  # a cut changes no score further away than this
 
 
 class Constraints:

@@ -31,7 +31,7 @@ class KnownWords:
 
         self._fold = with_fallbacks(fallbacks)
         key = f"{file.digest}-words-{len(fallbacks)}"
-        self._wordlist = cached(key, file.size, compile_words).fetch(_Tables).wordlist
+        self._wordlist = cached(key, len(file.data), compile_words).fetch(_Tables).wordlist
 
     def add_parts(
         self, analysis: Analysis, dictionary: Dictionary | None, joined: Bools

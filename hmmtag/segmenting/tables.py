@@ -10,7 +10,7 @@ import numpy as np
 
 from hmmtag.arrays import Bools, Ints
 from hmmtag.hashing import HashTable
-from hmmtag.hmm.context import FORBIDDEN, STEPS, ContextLattice
+from hmmtag.hmm.context import FORBIDDEN, ORDER, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.numbering import Numbering
@@ -115,7 +115,7 @@ class ContextScorer:
     def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
         tables, (_, steps, width) = self.tables, lanes
         count = len(tables.characters) + FIRST_CHARACTER
-        characters = lanes.fold(symbols, EDGE, history=2).astype(np.int64)
+        characters = lanes.fold(symbols, EDGE, history=ORDER).astype(np.int64)
         rows = tables.pairs(characters[1:-1] * count + characters[2:])
         np.maximum(rows, characters[2:], out=rows)  # an unseen pair gets its last character's row
 

@@ -13,8 +13,9 @@ from hmmtag.arrays import Floats, Ints, group, sum_by_key
 from hmmtag.hashing import HashTable, build_table
 from hmmtag.hmm.context import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
+from hmmtag.numbering import hash_in_order
 from hmmtag.tagging import features
-from hmmtag.tagging.contexts import ContextTables, attach_units
+from hmmtag.tagging.contexts import ContextTables, attach_roles
 from hmmtag.tagging.events import Events, Smoothing
 from hmmtag.tagging.features import CURRENT, PREVIOUS
 from hmmtag.tagging.guessing import GuesserTables
@@ -44,7 +45,7 @@ def compile_tagger(model: Model) -> tuple[TaggerTables, ContextTables, GuesserTa
         events = Events(model, lexicon)
         contexts = _Scores(events, model.alpha).tables()
     entries = lexicon.entries
-    attach_units(entries, lexicon.lower, contexts)
+    attach_roles(entries, lexicon.lower, contexts)
     entries["known"] = True
     entries["final"] = np.isin(lexicon.lower, events.final_words())
     rows = {symbol: lexicon.symbol_rows[model.symbols.index(symbol)] + 1
@@ -53,7 +54,7 @@ def compile_tagger(model: Model) -> tuple[TaggerTables, ContextTables, GuesserTa
     tables = TaggerTables(
         lexicon.fallbacks,
         lexicon.cased,
-        build_table(lexicon.keys, np.arange(1, len(entries) + 1)),
+        hash_in_order(lexicon.keys),
         np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
     )
@@ -69,7 +70,7 @@ class _Scores:
         add_one = (counts / counts.sum(axis=1, keepdims=True)).ravel()
         self.moves = _TAG_GIVEN_TAG_WEIGHT * np.log(add_one)
         self.moves[EDGE] = 0  # an empty line
-        self.units = np.zeros(len(events.unit_tags))
+        self.roles = np.zeros(len(events.role_tags))
         self.contexts = np.zeros(events.contexts.max() + 1)
         self.longer = np.zeros(events.longer.max() + 1)
         self.wordless: list[tuple[Ints, Floats]] = []
@@ -84,16 +85,16 @@ class _Scores:
         self.contexts[0] = 0  # for a context that a file edited by hand lacks
         keys, logs = sum_by_key(*map(np.concatenate, zip(*self.wordless, strict=True)))
         wordless: Ints | HashTable
-        if (size := (events.tags + CASES**2) * events.tags**2) > _LARGEST_ARRAY:
+        if events.keys.wordless > _LARGEST_ARRAY:
             wordless = build_table(keys, _in_64ths(logs))
         else:
-            wordless = np.zeros(size, np.int16)
+            wordless = np.zeros(events.keys.wordless, np.int16)
             wordless[keys] = _in_64ths(logs)
         keys, logs = map(np.concatenate, zip(*self.words, strict=True))
         return ContextTables(
-            events.unit_table,
-            events.unit_tags,
-            _in_64ths(self.units),
+            events.role_table,
+            events.role_tags,
+            _in_64ths(self.roles),
             events.context_table,
             _in_64ths(self.contexts),
             events.longer_table,
@@ -111,14 +112,14 @@ class _Scores:
         self.moves[earlier_pair.take(level.histories)] += level.keep
         lower = level.probability() / add_one
 
-        unit, context = events.cell_units.take(events.previous_cell), events.contexts[PREVIOUS]
-        level = events.level(unit, context, add_one, _TAG_GIVEN_WORD)
+        role, context = events.unit_roles.take(events.previous_unit), events.contexts[PREVIOUS]
+        level = events.level(role, context, add_one, _TAG_GIVEN_WORD)
         self.contexts[context.take(level.outcomes)] += level.bonus
-        self.units[unit.take(level.histories)] += level.keep
+        self.roles[role.take(level.histories)] += level.keep
         lower *= level.probability()
 
         # This history is the context that the previous word had, one position earlier.
-        history = events.context_table(events.keys.context(unit, events.before, CURRENT))
+        history = events.context_table(events.keys.context(role, events.before, CURRENT))
         level = events.level(history, events.longer[PREVIOUS], lower, _TAG_GIVEN_TAG_AND_WORD)
         self.longer[events.longer[PREVIOUS].take(level.outcomes)] += level.bonus
         self.contexts[history.take(level.histories)] += level.keep
@@ -127,7 +128,7 @@ class _Scores:
         """Returns each event's P(word | two tags)."""
         events = self.events
         context, longer = events.contexts[CURRENT], events.longer[CURRENT]
-        _, given_tag = events.with_tag(events.cell_units)
+        given_tag = events.given_tag(events.unit_roles)
         level = events.level(events.pair, context, given_tag, _WORD_GIVEN_TWO_TAGS)
         self.contexts[context.take(level.outcomes)] += level.bonus
         self.moves[events.pair.take(level.histories)] += level.keep
@@ -140,28 +141,31 @@ class _Scores:
 
     def _score_words_given_word(self, lower: Floats) -> None:
         events, history = self.events, self.events.contexts[PREVIOUS]
-        previous, unit = events.of_both(events.cell_units)
-        bigram, _ = group(previous * len(self.units) + unit, nearly_sorted=True)
+        previous, role = events.of_both(events.unit_roles)
+        bigram, _ = group(previous * len(self.roles) + role, nearly_sorted=True)
         level = events.level(history, bigram, lower, _WORD_GIVEN_WORD)
-        keys = features.two_units(previous.take(level.outcomes), unit.take(level.outcomes))
+        keys = features.two_roles(previous.take(level.outcomes), role.take(level.outcomes))
         self.words.append((keys, level.bonus))
         self.contexts[history.take(level.histories)] += level.keep
 
     def _score_endings(self) -> None:
         events = self.events
-        numbers, given_tag = events.with_tag(events.cell_endings)
-        joint = numbers.take(events.cell) * events.tags + events.previous_tag
+        given_tag = events.given_tag(events.unit_endings)
+        joint = (
+            events.with_tag(events.unit_endings).take(events.unit) * events.tags
+            + events.previous_tag
+        )
         level = events.level(events.pair, joint, given_tag, _ENDING_GIVEN_TWO_TAGS)
-        endings = events.cell_endings.take(events.cell.take(level.outcomes))
+        endings = events.unit_endings.take(events.unit.take(level.outcomes))
         keys = features.ending_with_tags(endings, events.pair.take(level.outcomes))
         self.words.append((keys, level.bonus))
         self.moves[events.pair.take(level.histories)] += level.keep
 
     def _score_cases(self) -> None:
         events = self.events
-        previous_case, case = events.of_both(events.cell_cases)
+        previous_case, case = events.of_both(events.unit_cases)
         history = events.pair * CASES + previous_case
-        _, given_tag = events.with_tag(events.cell_cases, 0.5)
+        given_tag = events.given_tag(events.unit_cases, added=0.5, kinds=CASES)
         level = events.level(history, history * CASES + case, given_tag, _CASE_GIVEN_CASE)
 
         def add(chosen: Ints, case: Ints, logs: Floats) -> None:
@@ -169,7 +173,7 @@ class _Scores:
             self.wordless.append((part + events.pair[chosen], logs))
 
         add(level.outcomes, case[level.outcomes], level.bonus)
-        for each in np.bincount(events.cell_cases).nonzero()[0]:
+        for each in np.bincount(events.unit_cases).nonzero()[0]:
             add(level.histories, np.array(each), level.keep)
 
 

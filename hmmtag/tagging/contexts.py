@@ -23,9 +23,9 @@ _SLOT_BITS, _SLOT, _PAIR_BITS, _PAIR = constants(2, SLOTS - 1, 4, SLOTS**2 - 1)
 class ContextTables(NamedTuple):
     """Keys are made by `features`, and scores are in 64ths of a nat."""
 
-    units: HashTable
-    unit_tags: Ints
-    unit_scores: Ints
+    roles: HashTable
+    role_tags: Ints
+    role_scores: Ints
     contexts: Numbering
     context_scores: Ints
     longer_contexts: Numbering
@@ -35,25 +35,35 @@ class ContextTables(NamedTuple):
     wordless: Ints | HashTable  # the others that depend on no word
 
 
-def attach_units(entries: Ints, lower: Ints, tables: ContextTables) -> None:
-    """Turn each bare tag into its word's unit, if there is one, which pays for backing off."""
-    tags = entries["units"]
-    units = np.maximum(tables.units(features.unit_keys(lower[:, None], tags)), tags)
-    entries["units"] = units
-    entries["scores"] += tables.unit_scores.take(units)
+def attach_roles(entries: Ints, lower: Ints, tables: ContextTables) -> None:
+    """Turn each bare tag into its word's role, if there is one, which pays for backing off."""
+    tags = entries["roles"]
+    roles = np.maximum(tables.roles(features.role_keys(lower[:, None], tags)), tags)
+    entries["roles"] = roles
+    entries["scores"] += tables.role_scores.take(roles)
+
+
+def hold(entries: Ints, held: Ints, tags: Ints, tables: ContextTables) -> None:
+    """Leave each `held` entry one tag, in the role that it had for that tag, or else bare."""
+    roles, tags = entries["roles"][held], tags[:, None]
+    own = roles * (tables.role_tags.take(roles) == tags)
+    entries["roles"][held, 0] = np.maximum(own, tags).max(axis=1)
+    entries["scores"][held, 0], entries["size"][held] = 0, 1
 
 
 class _Pairs(NamedTuple):
-    tags: Ints
-    contexts: Ints
-    scores: Ints
+    """What the triples that end in a pair of slots all share."""
+
+    tags: Ints  # (pairs,) by `Keys.two_tags`
+    contexts: Ints  # (2, pairs)
+    scores: Ints  # (pairs,)
 
 
 class LatticeBuilder:
     """Only the edges between filled slots are scored: about 5 of a position's 64.
 
     Flat arrays here run over *places*, (step, lane), so one step back is `width` places back.
-    A pair's index is (place, previous slot, slot), and a triple's is (pair, oldest slot).
+    A pair of slots is one number, (place, previous slot, slot), with two bits for each slot.
     """
 
     def __init__(self, tables: ContextTables, tags: int) -> None:
@@ -66,51 +76,76 @@ class LatticeBuilder:
     def build(self, lanes: Lanes, words: Ints) -> ContextLattice:
         """`words` has the entry of each place, after those of the two steps before the lanes."""
         _, steps, width = lanes
-        units, sizes = words["units"].astype(np.int64).ravel(), words["size"]
-        sizes_in_turn = sizes[width:-width] * _SIZES + sizes[2 * width :]
-        pairs = _FILLED_PAIRS.take(sizes_in_turn, axis=0).ravel().nonzero()[0]
+        roles, sizes = words["roles"].astype(np.int64).ravel(), words["size"]
+        both_sizes = sizes[width:-width] * _SIZES + sizes[2 * width :]
+        pairs = _FILLED_PAIRS.take(both_sizes, axis=0).ravel().nonzero()[0]
         places = pairs >> _PAIR_BITS
-        scored = self._score_pairs(words, units, width, pairs, places)
+        scored = self._score_pairs(words, roles, width, pairs, places)
 
-        triples = _FILLED.take(sizes.take(places), axis=0, mode="clip").ravel().nonzero()[0]
-        owners, oldest = triples >> _SLOT_BITS, triples & _SLOT
-        before = units.take((places << _SLOT_BITS).take(owners, mode="clip") | oldest, mode="clip")
-        scores = self._score_triples(scored, owners, before)
+        # `words` begins two steps early, so at a pair's own place it has the word before the pair.
+        owners, oldest = _each_slot(sizes.take(places))
+        oldest_slots = (places << _SLOT_BITS).take(owners, mode="clip") | oldest
+        scores = self._score_triples(scored, owners, roles.take(oldest_slots, mode="clip"))
 
-        cells = places + (places // width * (SLOTS**3 - 1) + (pairs & _PAIR)) * width
-        oldest *= SLOTS**2 * width
-        oldest += cells.take(owners, mode="clip")
+        cells = _cells(pairs, places, width).take(owners, mode="clip")
+        cells += oldest * (SLOTS**2 * width)
         edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
         edges.fill(FORBIDDEN)
-        edges.ravel()[oldest] = scores.astype(np.int32) << POINTER_BITS
+        edges.ravel()[cells] = scores.astype(np.int32) << POINTER_BITS
         return ContextLattice(lanes, edges)
 
     def _score_pairs(
-        self, words: Ints, units: Ints, width: int, pairs: Ints, places: Ints
+        self, words: Ints, roles: Ints, width: int, pairs: Ints, places: Ints
     ) -> _Pairs:
+        """The scores that look one word back. `roles` is flat: (word, slot)."""
         tables, keys = self._tables, self._keys
         current, cases = words[2 * width :], words["case"]
         slots = places << _SLOT_BITS | pairs & _SLOT
-        previous = units[SLOTS * width :].take(pairs >> _SLOT_BITS, mode="clip")
-        unit = units[2 * SLOTS * width :].take(slots, mode="clip")
-        tags = [tables.unit_tags.take(each, mode="clip") for each in (previous, unit)]
+        previous = roles[SLOTS * width :].take(pairs >> _SLOT_BITS, mode="clip")
+        role = roles[2 * SLOTS * width :].take(slots, mode="clip")
+        tags = [tables.role_tags.take(each, mode="clip") for each in (previous, role)]
         pair = keys.two_tags(*tags)
-        contexts = tables.contexts(keys.contexts((previous, unit), tags))
+
+        contexts = tables.contexts(keys.contexts((previous, role), tags))
         endings = current["ending"].take(places, mode="clip")
-        sparse = features.two_units(previous, unit), features.ending_with_tags(endings, pair)
+        sparse = features.two_roles(previous, role), features.ending_with_tags(endings, pair)
         by_words = tables.word_scores(np.array(sparse))
         by_words += tables.context_scores.take(contexts, mode="clip")
-        cases = keys.both_cases(cases[width:-width], cases[2 * width :]).take(places, mode="clip")
-        rest = self._wordless(cases + pair) + tables.moves.take(pair, mode="clip")
+
+        case_keys = keys.both_cases(cases[width:-width], cases[2 * width :])
+        rest = self._wordless(case_keys.take(places, mode="clip") + pair)
+        rest += tables.moves.take(pair, mode="clip")
         rest += current["scores"].take(slots, mode="clip")
         return _Pairs(pair, contexts, by_words[0] + by_words[1] + rest)
 
-    def _score_triples(self, pairs: _Pairs, owners: Ints, oldest_units: Ints) -> Ints:
+    def _score_triples(self, pairs: _Pairs, owners: Ints, oldest_roles: Ints) -> Ints:
+        """Each triple's whole score. It is the pair `owners[i]`, after `oldest_roles[i]`."""
         tables, keys = self._tables, self._keys
-        before = tables.unit_tags.take(oldest_units, mode="clip")
+        before = tables.role_tags.take(oldest_roles, mode="clip")
         longer = keys.longer_contexts(pairs.contexts.take(owners, 1, mode="clip"), before)
         by_words = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
         triple = keys.three_tags(before, pairs.tags.take(owners, mode="clip"))
         scores: Ints = pairs.scores.take(owners, mode="clip")
         scores += by_words[0] + by_words[1] + self._wordless(triple)
         return scores
+
+
+def _each_slot(sizes: Ints) -> tuple[Ints, Ints]:
+    """Every filled slot of words of these sizes: its word, and its number there.
+
+    >>> [part.tolist() for part in _each_slot(np.array([1, 2]))]
+    [[0, 1, 1], [0, 0, 1]]
+    """
+    filled = _FILLED.take(sizes, axis=0, mode="clip").ravel().nonzero()[0]
+    return filled >> _SLOT_BITS, filled & _SLOT
+
+
+def _cells(pairs: Ints, places: Ints, width: int) -> Ints:
+    """Each pair's flat index in the lattice, (step, oldest, previous, slot, lane), at oldest 0.
+
+    >>> _cells(np.array([1, 16, 32]), np.array([0, 1, 2]), width=2).tolist()
+    [2, 1, 128]
+    """
+    steps = places // width  # a place already counts `width` for each, so one less is added
+    cells: Ints = places + (steps * (SLOTS**3 - 1) + (pairs & _PAIR)) * width
+    return cells

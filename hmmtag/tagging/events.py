@@ -18,7 +18,7 @@ from hmmtag.model.counts import EDGE, Model
 from hmmtag.numbering import Numbering, number_keys
 from hmmtag.tagging import features
 from hmmtag.tagging.lexicon import Lexicon
-from hmmtag.tagging.words import CASES, EDGE_ENTRY, SYMBOLIC
+from hmmtag.tagging.words import EDGE_ENTRY, SYMBOLIC
 
 
 class Smoothing(NamedTuple):
@@ -39,58 +39,53 @@ class Level(NamedTuple):
 
 
 class Events:
-    """For each event, its last three tags and its last two words, as `features` numbers them.
-
-    A *cell* is one of the emission table's, counted from 1: a word as written, with a tag.
-    """
+    """For each event, its last three tags and its last two words, as `features` numbers them."""
 
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
         assert model.context
-        self.before, self.previous_cell, self.cell, counts = model.context
+        self.before, self.previous_unit, self.unit, counts = model.context
         self.counts = counts.astype(float)
         self.tags = len(model.tags) + 1
         tags, symbols, amounts, _ = model.emission
         rows = lexicon.symbol_rows[symbols]
-        self._cell_tags, self._cell_words = (
-            np.append(EDGE, tags + 1),
-            np.append(0, lexicon.lower[rows]),
-        )
-        self._cell_counts = np.append(self.counts @ (self.cell == EDGE), amounts)
-        self.cell_cases, self.cell_endings = (
+        self._unit_tags = np.append(EDGE, tags + 1)
+        self._unit_words = np.append(0, lexicon.lower[rows])
+        self._unit_counts = np.append(self.counts @ (self.unit == EDGE), amounts)
+        self.unit_cases, self.unit_endings = (
             np.append(EDGE_ENTRY[field], lexicon.entries[field][rows]).astype(np.int64)
             for field in ("case", "ending")
         )
 
-        # Units keep the order of the emission table, so the common ones are side by side.
+        # Roles keep the order of the emission table, so the common ones are side by side.
         alike, firsts = group(lexicon.symbol_words[symbols] * self.tags + tags)
-        self.cell_units = np.append(EDGE, firsts[alike] + self.tags)
-        self.unit_tags = np.append(np.arange(self.tags), tags + 1)
-        keys = features.unit_keys(self._cell_words[firsts + 1], tags[firsts] + 1)
-        self.unit_table = build_table(keys, firsts + self.tags)
+        self.unit_roles = np.append(EDGE, firsts[alike] + self.tags)
+        self.role_tags = np.append(np.arange(self.tags), tags + 1)
+        keys = features.role_keys(self._unit_words[firsts + 1], tags[firsts] + 1)
+        self.role_table = build_table(keys, firsts + self.tags)
 
         self.keys = features.Keys(self.tags)
-        self.previous_tag, self.tag = both_tags = self.of_both(self._cell_tags.astype(np.int32))
+        self.previous_tag, self.tag = both_tags = self.of_both(self._unit_tags.astype(np.int32))
         self.pair = self.keys.two_tags(*both_tags)
         self.triple = self.keys.three_tags(self.before, self.pair)
-        keys = self.keys.contexts(self.of_both(self.cell_units), both_tags)
-        self.context_table, self.contexts = _numbered(keys)
+        keys = self.keys.contexts(self.of_both(self.unit_roles), both_tags)
+        self.context_table, self.contexts = _table_and_numbers(keys)
         keys = self.keys.longer_contexts(self.contexts, self.before)
-        self.longer_table, self.longer = _numbered(keys)
+        self.longer_table, self.longer = _table_and_numbers(keys)
 
-    def of_both(self, by_cell: Ints) -> tuple[Ints, Ints]:
-        """What each event's previous word has, and its word, given what each cell has."""
-        return by_cell.take(self.previous_cell), by_cell.take(self.cell)
+    def of_both(self, by_unit: Ints) -> tuple[Ints, Ints]:
+        """What each event's previous word has, and its word, given what each unit has."""
+        return by_unit.take(self.previous_unit), by_unit.take(self.unit)
 
-    def with_tag(self, outcomes: Ints, added: float = 0.0) -> tuple[Ints, Floats]:
-        """For each cell, a number for its outcome with its tag; for each event, P(outcome | tag).
+    def with_tag(self, outcomes: Ints) -> Ints:
+        """Number the units, alike if they have the same tag and the same one of `outcomes`."""
+        return group((outcomes - outcomes.min()) * self.tags + self._unit_tags)[0]
 
-        Something is `added` to the count of each of the `CASES` outcomes.
-        """
-        tags, counts = self._cell_tags, self._cell_counts
-        numbers, _ = group((outcomes - outcomes.min()) * self.tags + tags)
-        totals = np.bincount(tags, counts).take(tags) + added * CASES
-        ratio = (np.bincount(numbers, counts).take(numbers) + added) / totals
-        return numbers, ratio.take(self.cell)
+    def given_tag(self, outcomes: Ints, added: float = 0.0, kinds: int = 0) -> Floats:
+        """Each event's P(its unit's outcome | tag), with something `added` for all the `kinds`."""
+        tags, counts, numbers = self._unit_tags, self._unit_counts, self.with_tag(outcomes)
+        totals = np.bincount(tags, counts).take(tags) + added * kinds
+        ratio: Floats = (np.bincount(numbers, counts).take(numbers) + added) / totals
+        return ratio.take(self.unit)
 
     def level(self, history: Ints, joint: Ints, lower: Floats, smoothing: Smoothing) -> Level:
         """Events have the same `joint` key if they have the same history and the same outcome."""
@@ -122,14 +117,15 @@ class Events:
 
     def final_words(self) -> Ints:
         """The keys of the signs that mostly end their sentences."""
-        votes = np.bincount(self.previous_cell, self.counts * np.where(self.tag == EDGE, 1, -3))
-        signs = self.cell_cases == SYMBOLIC
-        words, numbers = np.unique(self._cell_words[signs], return_inverse=True)
+        votes = np.bincount(self.previous_unit, self.counts * np.where(self.tag == EDGE, 1, -3))
+        signs = self.unit_cases == SYMBOLIC
+        words, numbers = np.unique(self._unit_words[signs], return_inverse=True)
         final: Ints = words[np.bincount(numbers, votes[signs]) > 3]
         return final
 
 
-def _numbered(keys: Ints) -> tuple[Numbering, Ints]:
+def _table_and_numbers(keys: Ints) -> tuple[Numbering, Ints]:
+    """A table that numbers these keys (2, n), and their numbers, found a side at a time."""
     table, numbers = number_keys(keys), np.empty(keys.shape, np.int32)
     for side, own in enumerate(keys):
         numbers[side] = table(own)
@@ -149,5 +145,5 @@ def _examples(keys: Ints) -> tuple[Ints, Ints]:
     """
     places = np.full(keys.max() + 1, -1, np.int32)
     places[keys] = np.arange(len(keys), dtype=np.int32)
-    distinct = (places >= 0).nonzero()[0]
-    return distinct, places.take(distinct).astype(np.int64)
+    seen = (places >= 0).nonzero()[0]
+    return seen, places.take(seen).astype(np.int64)

@@ -1,7 +1,7 @@
 """The keys under which context scores are kept. Compiling and decoding both make them here.
 
-A *unit* is a lower-case word with a tag. The first units are the bare tags, which stand for every
-word that the corpus lacks with that tag. A *context* is a unit with the tag on one side of it.
+A *role* is a lower-case word with a tag. The first roles are the bare tags, which stand for every
+word that the corpus lacks with that tag. A *context* is a role with the tag on one side of it.
 """
 
 from collections.abc import Sequence
@@ -19,18 +19,18 @@ _AS_PREVIOUS, _AS_ENDING, _AS_WORD = constants(*odd_constants(2, 3))
 (_CASES,) = constants(CASES, kind=np.uint8)
 
 
-def unit_keys(lower: Ints, tag: Ints) -> Ints:
+def role_keys(lower: Ints, tag: Ints) -> Ints:
     keys: Ints = lower * _AS_WORD + tag
     return keys
 
 
-def two_units(previous: Ints, unit: Ints) -> Ints:
-    key: Ints = previous * _AS_PREVIOUS + unit
+def two_roles(previous: Ints, role: Ints) -> Ints:
+    key: Ints = previous * _AS_PREVIOUS + role
     return key
 
 
 def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
-    key: Ints = ending * _AS_ENDING - pair  # so that it is no key of `two_units`, even for ending 0
+    key: Ints = ending * _AS_ENDING - pair  # so that it is no key of `two_roles`, even for ending 0
     return key
 
 
@@ -39,6 +39,7 @@ class Keys:
 
     def __init__(self, tags: int) -> None:
         self._tags, self._pairs, self._sides = constants(tags, tags**2, 2 * tags)
+        self.wordless = (tags + CASES**2) * tags**2  # how many keys depend on no word
         self._cases = (np.arange(CASES**2) + tags) * tags**2
 
     def two_tags(self, previous: Ints, tag: Ints) -> Ints:
@@ -55,17 +56,17 @@ class Keys:
         part: Ints = self._cases.take(previous * _CASES + case)
         return part
 
-    def context(self, unit: Ints, other_tag: Ints, side: int) -> Ints:
-        """`side` is the unit's place in the pair."""
-        key: Ints = unit * self._sides + other_tag
+    def context(self, role: Ints, other_tag: Ints, side: int) -> Ints:
+        """`side` is the role's place in the pair."""
+        key: Ints = role * self._sides + other_tag
         return key + self._tags if side == CURRENT else key
 
-    def contexts(self, units: Sequence[Ints], tags: Sequence[Ints]) -> Ints:
-        """Each of two units in a row, with the other's tag, as (2, n)."""
-        return np.array([self.context(units[side], tags[1 - side], side) for side in range(2)])
+    def contexts(self, roles: Sequence[Ints], tags: Sequence[Ints]) -> Ints:
+        """Each of two roles in a row, with the other's tag, as (2, n)."""
+        return np.array([self.context(roles[side], tags[1 - side], side) for side in range(2)])
 
     def longer_contexts(self, contexts: Ints, before: Ints) -> Ints:
-        """The numbers (2, n) of two units' contexts, with the tag that comes before both units."""
+        """The numbers (2, n) of two roles' contexts, with the tag that comes before both roles."""
         keys: Ints = contexts * self._tags
         keys += before
         return keys

@@ -178,7 +178,7 @@ def choose_candidates(
     tags, best = _likeliest(chances)
     word_weight, prior_weight = _WEIGHTS[int(own is not None)]
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
-    entries["units"][:, : tags.shape[1]] = tags + 1
+    entries["roles"][:, : tags.shape[1]] = tags + 1
     entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
     entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
     return bool(in_corpus)

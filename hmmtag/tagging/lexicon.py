@@ -7,7 +7,7 @@ import numpy as np
 from hmmtag.arrays import Floats, Ints, distinct, offsets_of, run_starts
 from hmmtag.hashing import HashTable, build_table
 from hmmtag.model.counts import Model
-from hmmtag.numbering import number_keys
+from hmmtag.numbering import hash_in_order, number_keys
 from hmmtag.tagging import guessing
 from hmmtag.tagging.tables import GUESS_CELLS
 from hmmtag.tagging.words import Folds, Words, caseless_form
@@ -85,8 +85,7 @@ class Lexicon:
         commonest = own.tags[order[run_starts(own.rows)]]
         stems = build_table(self._parts[words.caseless, 0], commonest[words.caseless] + 1)
         keys = guessing.evidence_keys(words, self._parts, stems)
-        seen = distinct(keys[keys != 0])
-        table = build_table(seen, np.arange(1, len(seen) + 1))
+        table = hash_in_order(distinct(keys[keys != 0]))
         evidence = table(keys)
         guesser = self._train_guesser(evidence, table, stems)
         offsets = offsets_of(np.bincount(own.rows))
@@ -113,7 +112,7 @@ class Lexicon:
             rows.take(present), own.tags.take(present // columns), amounts.take(present), self._tags
         )
         strengths = np.empty(size)
-        strengths[evidence] = guessing.STRENGTHS
+        strengths[evidence] = guessing.STRENGTHS  # each row has the strength of its column
         held_back = strengths * np.sqrt(np.bincount(cells.rows, minlength=size))
         totals = np.where(held_back > 0, np.bincount(cells.rows, cells.counts, size) + held_back, 1)
         shares = cells.counts / totals[cells.rows]

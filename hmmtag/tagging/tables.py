@@ -10,7 +10,7 @@ from hmmtag.hmm.context import ORDER, STEPS, ContextLattice
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.tagging import guessing
-from hmmtag.tagging.contexts import ContextTables, LatticeBuilder, attach_units
+from hmmtag.tagging.contexts import ContextTables, LatticeBuilder, attach_roles, hold
 from hmmtag.tagging.layout import Placed, place
 from hmmtag.tagging.words import (
     ENTRY,
@@ -50,7 +50,7 @@ class ContextScorer:
         self._contexts, self._guesser = contexts, guesser
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
-        self._unit_tags = contexts.unit_tags.astype(np.int16) - 1  # as users number them
+        self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
         self._lattices = LatticeBuilder(contexts, self._tags)
 
     def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
@@ -69,10 +69,7 @@ class ContextScorer:
         """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
         if forced is not None:
             held = (forced >= 0).nonzero()[0]
-            units, tags = entries["units"][held], forced[held, None] + 1
-            own = units * (self._contexts.unit_tags.take(units) == tags)
-            entries["units"][held, 0] = np.maximum(own, tags).max(axis=1)
-            entries["scores"][held, 0], entries["size"][held] = 0, 1
+            hold(entries, held, forced[held] + 1, self._contexts)
         # A line may hold several sentences.
         breaks = None
         if np.count_nonzero(final := entries["final"][:-2]):
@@ -85,7 +82,9 @@ class ContextScorer:
             Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at)),
             positions,
             edges,
-            tags_of=lambda slots: self._tags_of(entries["units"][np.arange(len(slots)), slots]),
+            tags_of=lambda slots: self._role_tags.take(
+                entries["roles"][np.arange(len(slots)), slots]
+            ),
             guessed=lambda: ~entries["known"][:-1],
         )
 
@@ -93,14 +92,11 @@ class ContextScorer:
         """The tags that one word may take, and its chance of each before context is seen."""
         spans = Spans(np.array([0]), np.array([len(word) - 1]))
         entry = self._entries(word, spans, np.array([not self.tables.cased]))
-        units = entry["units"][0, : entry["size"][0]]
-        own = entry["scores"][0, : len(units)].astype(int) - self._contexts.unit_scores[units]
-        tags = self._tags_of(units)
+        roles = entry["roles"][0, : entry["size"][0]]
+        own = entry["scores"][0, : len(roles)].astype(int) - self._contexts.role_scores[roles]
+        tags = self._role_tags[roles]
         chances = guessing.chances_of(tags, own, bool(entry["known"][0]), self._guesser)
         return list(zip(tags.tolist(), chances.tolist(), strict=True))
-
-    def _tags_of(self, units: Ints) -> Ints:
-        return self._unit_tags.take(units)
 
     def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
         ignoring_case = np.count_nonzero(caseless)
@@ -147,7 +143,7 @@ class ContextScorer:
         entries, parts = guessing.describe(words)
         keys = guessing.evidence_keys(words, parts, self._guesser.stems)
         if guessing.choose_candidates(entries, self._guesser.evidence(keys), self._guesser):
-            attach_units(entries, parts[:, 0], self._contexts)
+            attach_roles(entries, parts[:, 0], self._contexts)
         return entries
 
     def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:

@@ -17,10 +17,10 @@ SLOTS = 4  # the most tags that a word may take
 SMALL, CAPITALISED, CAPITALS, CASELESS, NUMERIC, SYMBOLIC, EDGE_CASE = range(7)
 CASES = 7
 
-# One record, so that a word is one gather. Units are as in `features`, and 0 is the edge's.
+# One record, so that a word is one gather. Roles are as in `features`, and 0 is the edge's.
 ENTRY = np.dtype(
     [
-        ("units", np.int32, SLOTS),
+        ("roles", np.int32, SLOTS),
         ("scores", np.int16, SLOTS),  # in 64ths of a nat
         ("ending", np.int32),  # a key of its case and its last two characters
         ("size", np.uint8),  # how many slots it fills

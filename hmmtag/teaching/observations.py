@@ -11,7 +11,7 @@ from hmmtag.segmenting.plain import PlainScorer as PlainSegmentScorer
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.plain import PlainScorer as PlainTagScorer
 from hmmtag.tagging.tagger import Tagger
-from hmmtag.text.characters import SPACE, has
+from hmmtag.text.characters import VISIBLE, has
 from hmmtag.text.text import Spans, Text
 
 
@@ -36,7 +36,7 @@ def base_of(model: Tagger | Segmenter) -> Base:
 
 
 def characters_of(text: Text) -> Spans:
-    starts = (~has(text.kinds, SPACE)).nonzero()[0]
+    starts = (has(text.kinds, VISIBLE)).nonzero()[0]
     return Spans(starts, starts + 1)
 
 

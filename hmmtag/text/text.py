@@ -152,7 +152,7 @@ class Text:
 
     def _unstable_clusters(self) -> Spans:
         """Each character that may be respelled, with the marks that it bears. None is ever cut."""
-        bearing = np.roll(has(self.kinds, MARK), -1) & ~has(self.kinds, SPACE)
+        bearing = np.roll(has(self.kinds, MARK), -1) & has(self.kinds, VISIBLE)
         members = has(self.kinds, UNSTABLE | INVISIBLE) | bearing
         return Spans(
             (members & ~np.roll(bearing, 1)).nonzero()[0], (members & ~bearing).nonzero()[0] + 1

@@ -109,7 +109,7 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     around = signs + _LEFT_SELF_RIGHT
     written, beside = text.codes.take(around[1:]), kinds.take(around[::2])
     in_runs, in_words = _run_codes(written), has(beside, WORD)
-    cuts[signs] = abs(in_runs[0]) != in_runs[1]
+    cuts[signs] = abs(in_runs[0]) != in_runs[1]  # a negative code is unlike even itself
     within = in_words[0] & in_words[1]
     if not (text.present & DIGIT or np.count_nonzero(within)):
         return cuts

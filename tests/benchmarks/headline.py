@@ -68,7 +68,7 @@ def commands():
     for name, runs in (("jieba.posseg", 3), ("rjieba.tag", 5)):
         theirs = peer("cut.py", f"{name} < zh5.txt")
         compare("`tag`, 5.5 MB of Chinese", name, f"{HMMTAG} tag < zh5.txt", theirs, runs=runs)
-    imports, jieba_first = f"{PYTHON} -c 'import numpy, click'", peer("cut.py", "jieba < zh1.txt")
+    imports = f"{PYTHON} -c 'import numpy, click'"
     small = {
         "`tag`": "tag < en1.txt",
         "`segment`": "segment < zh1.txt",
@@ -82,13 +82,13 @@ def commands():
             imports,
             runs=21,
         )
-    for work, arguments in small.items():
-        ours, empty = f"{HMMTAG} {arguments}", "$(mktemp -d -p .)"
+    for work, name in [*((work, "jieba") for work in small), ("`tag`, Chinese", "jieba.posseg")]:
+        empty = "$(mktemp -d -p .)"
         compare(
             f"{work}, first run",
-            "jieba's first run",
-            f"HMMTAG_CACHE={empty} {ours}",
-            f"TMPDIR={empty} {jieba_first}",
+            f"{name}'s first run",
+            f"HMMTAG_CACHE={empty} {HMMTAG} {small[work]}",
+            f"TMPDIR={empty} {peer('cut.py', f'{name} < zh1.txt')}",
         )
 
 
@@ -108,6 +108,7 @@ def library():
         each(tagger.tag, tokens),
         each(theirs.tag, tokens),
         len(tokens),
+        runs=11,
     )
     with_tokenizer = each(lambda line: theirs.tag(split(line)), raw)
     compare(
@@ -116,6 +117,7 @@ def library():
         each(tagger.tag, raw),
         with_tokenizer,
         len(raw),
+        runs=11,
     )
     compare(
         "one Chinese sentence a call",

@@ -17,6 +17,7 @@ def folder(monkeypatch, tmp_path):
     monkeypatch.setenv("HMMTAG_CACHE", str(tmp_path / "cache"))
     monkeypatch.setattr(cache, "SMALL_SOURCE", 0)
     run(f"train {TAGGED} -o m.yaml")
+    cache._deadline.cache_clear()
     return tmp_path / "cache"
 
 
@@ -81,5 +82,6 @@ def test_a_lock_that_is_never_given_up_is_passed_by(folder, monkeypatch):
     monkeypatch.setattr(cache, "_PATIENCE", 0.05)
     folder.mkdir()
     fcntl.flock(lock := os.open(folder, os.O_RDONLY), fcntl.LOCK_EX)
-    assert run("tag -m m.yaml", LINE) == ANSWER
+    assert run(f"tag -m m.yaml -u {write('words.txt', 'young')}", LINE) == ANSWER
+    assert len(list(folder.iterdir())) == 2
     os.close(lock)

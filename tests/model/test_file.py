@@ -1,5 +1,4 @@
 import os
-import pickle
 from pathlib import Path
 
 import pytest
@@ -8,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
-from hmmtag.model import catalog, rows
+from hmmtag.model import rows
 from hmmtag.model.catalog import bundled_path
 from hmmtag.model.reading import load_model
 from hmmtag.model.writing import dump
@@ -60,17 +59,6 @@ def test_context_rows_are_read_alike_in_slices(monkeypatch):
     assert error_of(f"tag -m {write('m.yaml', chr(10).join(lines))}") == (
         f"m.yaml:{len(lines) - 4}: the row is not `previous unit:before,before*count ...`"
     )
-
-
-def test_a_bundled_model_that_changes_once_loaded_is_not_mistaken_for_the_old(monkeypatch):
-    monkeypatch.setattr(catalog, "bundled_path", lambda name: "bundled.yaml")
-    write("bundled.yaml", WEATHER)
-    model = hmmtag.load("weather")
-    pickled = pickle.dumps(model)
-    write("bundled.yaml", WEATHER.replace("Sunny", "Fair"))
-    assert pickle.loads(pickled).tag("walk")[0].tag == model.tag("walk")[0].tag == "Sunny"
-    with pytest.raises(hmmtag.HmmtagError, match="has changed since it was loaded"):
-        model.save("copy.yaml")
 
 
 def test_a_small_plain_model_is_raw_counts_in_mappings():

@@ -3,14 +3,13 @@ import unicodedata
 from collections import Counter
 from itertools import pairwise
 
-import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
 from hmmtag.arrays import distinct
-from hmmtag.hashing import build_table
+from hmmtag.numbering import hash_in_order
 from hmmtag.tagging import compiling, events
 from tests import oracle, strategies
 from tests.running import LABELLED, TAGGED, invoke, run, run_json
@@ -150,12 +149,8 @@ def test_the_tables_for_many_tags_give_the_same_scores(monkeypatch):
 
     usual = readings()
     monkeypatch.setattr(compiling, "_LARGEST_ARRAY", 0)
-    monkeypatch.setattr(events, "number_keys", hashed_numbers)
+    monkeypatch.setattr(events, "number_keys", lambda keys: hash_in_order(distinct(keys)))
     assert readings() == usual
-
-
-def hashed_numbers(keys):
-    return build_table(distinct(keys), np.arange(len(distinct(keys))) + 1)
 
 
 tokens = st.tuples(st.sampled_from("abc"), st.sampled_from("XYZ"))
