@@ -20,13 +20,18 @@ def tune_process() -> None:
 @cache
 def settle_memory() -> None:
     """Call this once a long run has done its first block, to keep the process small."""
-    import ctypes
-
     import numpy as np
 
     # numpy keeps seven freed buffers of each size under 1 KB. Made as they are needed, they would
     # split up the free memory for ever, so they are made side by side now.
     buffers = [np.empty(size, np.uint8) for size in range(1024) for _ in range(7)]
     buffers.clear()
+    give_back_memory()
+
+
+def give_back_memory() -> None:
+    """Return what has been freed to the system. This is no setting, so the library may call it."""
+    import ctypes
+
     with suppress(AttributeError, OSError, TypeError):  # only glibc has it
-        ctypes.CDLL(None).malloc_trim(0)  # give back what compiling a model took
+        ctypes.CDLL(None).malloc_trim(0)

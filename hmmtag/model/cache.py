@@ -22,6 +22,7 @@ from hmmtag.errors import HmmtagError
 from hmmtag.files import replacing
 from hmmtag.hashing import HashTable
 from hmmtag.numbering import BitTable, Numbering
+from hmmtag.runtime import give_back_memory
 
 MAX_BYTES = 1 << 30
 MAX_FILES = 64
@@ -65,7 +66,8 @@ def cached(key: str, source_size: int, compile_: Callable[[], Compiled]) -> Comp
         with suppress(OSError, ValueError, HmmtagError):
             _write(path, key, compiled)
             _evict()
-            return _read(path, key)  # so that the memory of compiling can all be given back
+            compiled = _read(path, key)  # so that the memory of compiling can all be given back
+        give_back_memory()  # before another process has its turn
     return compiled
 
 
