@@ -63,7 +63,7 @@ class ContextLattice(Lattice):
         for step in range(len(table)):
             np.bitwise_or(np.bitwise_and(costs, _SCORE, cleared), numbers, signed)
             np.subtract(leaving, scores[step], totals)
-            if len(rivals):
+            if len(rivals):  # with two slots, there is only the final
                 np.minimum(finalists, rivals, out=finalists)
             costs = np.minimum(first, second, out=table[step])
         costs = costs & _SCORE

@@ -69,9 +69,8 @@ class Text:
     @classmethod
     def of_lines(cls, lines: Sequence[str]) -> "Text":
         end = -1
-        return cls(
-            "\n".join(lines) + "\n", np.array([end := end + len(line) + 1 for line in lines], int)
-        )
+        ends = [end := end + len(line) + 1 for line in lines]
+        return cls("\n".join(lines) + "\n", np.array(ends, np.int64))
 
     @classmethod
     def of_words(cls, sentences: Sequence[Sequence[str]]) -> tuple["Text", Spans]:
