@@ -7,9 +7,7 @@ import click
 from hmmtag.cli import console, models, options
 from hmmtag.cli.filtering import Filter
 
-# Twice the usual, as a byte takes less work here. Confidence takes a quarter of that, so that its
-# tables of floats stay in the processor's cache.
-_BLOCK_BYTES = 384 << 10
+_BLOCK_BYTES = 384 << 10  # twice the usual, as a byte takes less work here
 
 
 @click.command("segment", epilog=options.example("echo 我爱北京天安门 | hmmtag segment"))
@@ -60,5 +58,5 @@ def command(
     lines.run(
         partial(segment_lines, segmenter, style, search, confidence, nbest),
         nbest,
-        block_bytes=_BLOCK_BYTES // (4 if confidence else 1),
+        block_bytes=_BLOCK_BYTES,
     )

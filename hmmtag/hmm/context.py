@@ -87,15 +87,13 @@ class ContextLattice(Lattice):
         return pointers[-1:]
 
     def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
-        steps, lanes = self.lanes.locate(positions - 1)
-        by_oldest = table.reshape(len(table), self.slots, -1, self.lanes.width)
-        before: Ints = -(by_oldest[steps, :, states // self.slots, lanes] & _SCORE)
-        return before
+        origins = np.arange(self.slots)[:, None] * self.slots + states // self.slots
+        before: Ints = -(self.lanes.pick(table, positions - 1, origins) & _SCORE)
+        return before.T
 
     def edges_into(self, positions: Ints, states: Ints) -> Floats:
-        steps, lanes = self.lanes.locate(positions)
-        by_state = self.scores.reshape(self.lanes.steps, self.slots, -1, self.lanes.width)
-        return by_state[steps, :, states, lanes]
+        edges = np.arange(self.slots)[:, None] * self.states + states
+        return self.lanes.pick(self.scores, positions, edges).T
 
     def weights(self, temperature: float) -> Floats:
         weights: Floats = self.scores * (1 / (PER_NAT * temperature))

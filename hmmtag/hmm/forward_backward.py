@@ -1,6 +1,7 @@
 """The forward and backward algorithms, rescaled at every step so that nothing underflows."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -114,7 +115,6 @@ def span_posteriors(
 def _newest_slots(passes: Passes, path: Ints, positions: Ints, counts: Ints) -> Floats:
     """The probability that the `counts` slots up to each position are those of `path`."""
     lattice = passes.lattice
-    steps, lanes = lattice.lanes.locate(positions)
     states = lattice.states_of(path, positions)
     marginal = passes.posteriors()
     result = np.empty(len(positions))
@@ -123,22 +123,20 @@ def _newest_slots(passes: Passes, path: Ints, positions: Ints, counts: Ints) -> 
             shape = len(marginal), lattice.slots, -1, lattice.lanes.width
             marginal = marginal.reshape(shape).sum(axis=1)
         chosen = (counts == count).nonzero()[0]
-        size = marginal.shape[1]
-        cells = steps.take(chosen) * size + states.take(chosen) % size
-        result[chosen] = marginal.take(cells * lattice.lanes.width + lanes.take(chosen))
+        newest = states.take(chosen) % marginal.shape[1]
+        result[chosen] = lattice.lanes.pick(marginal, positions.take(chosen), newest)
     return result
 
 
 def _log_links(passes: Passes, path: Ints, positions: Ints, temperature: float) -> Floats:
     """log P(the path's state before each position | its state there)."""
     lattice = passes.lattice
-    steps, lanes = lattice.lanes.locate(positions)
-    earlier = lattice.states_of(path, positions - 1)
-    before = np.where(
-        steps > 0, passes.forward[steps - 1, earlier, lanes], passes.entries()[earlier, lanes]
-    )
-    here = passes.forward[steps, lattice.states_of(path, positions), lanes]
-    values = np.array([before, here, passes.forward[steps, -1, lanes]])
+    forward_at = partial(lattice.lanes.pick, passes.forward)
+    earlier, first = lattice.states_of(path, positions - 1), positions == lattice.lanes.start
+    before = forward_at(positions - ~first, earlier)
+    before[first] = passes.entry[earlier[first], 0]
+    here = forward_at(positions, lattice.states_of(path, positions))
+    values = np.array([before, here, forward_at(positions, np.array(lattice.states))])
     before, here, scale = lattice.arithmetic.logs(values).clip(LOG_TINY)
     links: Floats = before + lattice.path_edges(path, positions) / temperature - here - scale
     return links.clip(max=0)

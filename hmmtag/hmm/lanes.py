@@ -61,8 +61,19 @@ class Lanes(NamedTuple):
 
     def locate(self, positions: Ints) -> tuple[Ints, Ints]:
         """The step and the lane of each position."""
-        lanes, steps = np.divmod(positions - self.start, self.steps)
-        return steps, lanes
+        offsets = positions - self.start
+        lanes = offsets // self.steps  # several times quicker than `divmod`
+        return offsets - lanes * self.steps, lanes
+
+    def pick(self, folded: Floats, positions: Ints, rows: Ints) -> Floats:
+        """These rows of (steps, rows, width) at these positions. `rows` is (..., positions).
+
+        >>> Lanes(0, 1, 2).pick(np.array([[[1, 2], [3, 4]]]), np.array([1]), np.array([0])).tolist()
+        [2]
+        """
+        steps, lanes = self.locate(positions)
+        picked: Floats = folded.take(rows * self.width + (steps * folded[0].size + lanes))
+        return picked
 
 
 def windows(size: int, limit: int, steps: int) -> list[Lanes]:

@@ -92,10 +92,23 @@ def _detours_from(
 
 def _cheapest(offers: _Detours, wanted: int) -> tuple[_Detours, _Detours]:
     """Each line's cheapest detour, and the next ones that could still be among `wanted`."""
+    offers = offers.select(_within_reach(offers, wanted))
     order = np.lexsort((offers.loss, offers.line))
     places = np.arange(len(order))
     places -= np.maximum.accumulate(places * run_starts(offers.line[order]))
     return offers.select(order[places == 0]), offers.select(order[(places > 0) & (places < wanted)])
+
+
+def _within_reach(offers: _Detours, wanted: int) -> Ints:
+    """A short list, to spare a sort, that has each line's `wanted` cheapest detours.
+
+    Dealt into that many piles, a line has as many detours within the dearest pile's minimum.
+    """
+    least = np.full((offers.line.max(initial=0) + 1, wanted), np.inf)
+    piles = offers.line * wanted + np.arange(len(offers.line)) % wanted
+    np.minimum.at(least.ravel(), piles, offers.loss)
+    limits: Floats = least.max(axis=1)
+    return (offers.loss <= limits.take(offers.line)).nonzero()[0]
 
 
 def _take_detours(
