@@ -1,5 +1,7 @@
 """The lattice of a context model: few slots, and an integer score of its own for every edge."""
 
+from functools import lru_cache
+
 import numpy as np
 
 from hmmtag.arrays import Floats, Ints
@@ -16,6 +18,7 @@ ORDER = 2
 STEPS = 32  # in a lane: the best path of a context model settles within a few
 
 _LARGEST_LOG = 300
+_WEIGHED = 1 << 15  # 64ths of a nat, either way: no score but `FORBIDDEN` is beyond this
 _POINTER = np.array((1 << POINTER_BITS) - 1, np.int32)
 _SCORE = ~_POINTER
 _STATE_NUMBERS = np.arange(1 << POINTER_BITS, dtype=np.int32)[:, None]
@@ -29,6 +32,13 @@ def quantise(logs: Floats) -> Ints:
     """
     scores: Ints = np.rint(logs * (PER_NAT >> POINTER_BITS)).astype(np.int32) << POINTER_BITS
     return scores
+
+
+@lru_cache(8)
+def _weights(temperature: float) -> Floats:
+    """exp(score / temperature) for every score, from the lowest, which is forbidden and has 0."""
+    logs = (np.arange(-_WEIGHED, _WEIGHED) << POINTER_BITS) / (PER_NAT * temperature)
+    return np.append(0, np.exp(logs[1:].clip(-_LARGEST_LOG, _LARGEST_LOG)))
 
 
 class ContextLattice(Lattice):
@@ -96,10 +106,9 @@ class ContextLattice(Lattice):
         return self.lanes.pick(self.scores, positions, edges).T
 
     def weights(self, temperature: float) -> Floats:
-        weights: Floats = self.scores * (1 / (PER_NAT * temperature))
-        # `exp` is ten times slower where it underflows, so forbidden edges are zeroed afterwards.
-        np.exp(weights.clip(-_LARGEST_LOG, _LARGEST_LOG, out=weights), out=weights)
-        weights *= self.scores > FORBIDDEN // 2
+        by_score, weights = _weights(temperature), np.empty(self.scores.shape)
+        for scores, own in zip(self.scores, weights, strict=True):  # a step stays in the cache
+            by_score.take((scores >> POINTER_BITS) + _WEIGHED, out=own, mode="clip")
         return weights
 
     def push(self, weights: Floats, forward: Floats) -> Floats:

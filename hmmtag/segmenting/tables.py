@@ -35,6 +35,7 @@ SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots bef
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
 
 _WINDOW = 5 << 15
+_STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to mend
 
 
 class SegmenterTables(NamedTuple):
@@ -102,7 +103,7 @@ class ContextScorer:
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
         return Stream(
-            len(symbols), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, symbols, gaps)
+            len(symbols), _WINDOW, _STEPS, lambda lanes: self._lattice(lanes, symbols, gaps)
         )
 
     def cuts(self, path: Ints) -> Bools:
