@@ -106,7 +106,8 @@ class ContextLattice(Lattice):
         return self.lanes.pick(self.scores, positions, edges).T
 
     def weights(self, temperature: float) -> Floats:
-        by_score, weights = _weights(temperature), np.empty(self.scores.shape)
+        by_score = _weights(temperature)
+        weights: Floats = np.empty(self.scores.shape)
         for scores, own in zip(self.scores, weights, strict=True):  # a step stays in the cache
             by_score.take((scores >> POINTER_BITS) + _WEIGHED, out=own, mode="clip")
         return weights
