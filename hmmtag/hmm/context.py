@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.arrays import Floats, Ints, constants
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Lattice
 
@@ -19,7 +19,7 @@ STEPS = 32  # in a lane: the best path of a context model settles within a few
 
 _LARGEST_LOG = 300
 _WEIGHED = 1 << 15  # 64ths of a nat, either way: no score but `FORBIDDEN` is beyond this
-_POINTER = np.array((1 << POINTER_BITS) - 1, np.int32)
+(_POINTER,) = constants((1 << POINTER_BITS) - 1, kind=np.int32)
 _SCORE = ~_POINTER
 _STATE_NUMBERS = np.arange(1 << POINTER_BITS, dtype=np.int32)[:, None]
 
@@ -98,8 +98,9 @@ class ContextLattice(Lattice):
 
     def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
         origins = np.arange(self.slots)[:, None] * self.slots + states // self.slots
-        before: Ints = -(self.lanes.pick(table, positions - 1, origins) & _SCORE)
-        return before.T
+        costs: Ints = self.lanes.pick(table, positions - 1, origins) & _SCORE
+        before: Ints = -costs.T
+        return before
 
     def edges_into(self, positions: Ints, states: Ints) -> Floats:
         edges = np.arange(self.slots)[:, None] * self.states + states

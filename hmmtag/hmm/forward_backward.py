@@ -133,7 +133,7 @@ def _log_links(passes: Passes, path: Ints, positions: Ints, temperature: float) 
     lattice = passes.lattice
     forward_at = partial(lattice.lanes.pick, passes.forward)
     earlier, first = lattice.states_of(path, positions - 1), positions == lattice.lanes.start
-    before = forward_at(positions - ~first, earlier)
+    before = forward_at(np.maximum(positions - 1, lattice.lanes.start), earlier)
     before[first] = passes.entry[earlier[first], 0]
     here = forward_at(positions, lattice.states_of(path, positions))
     values = np.array([before, here, forward_at(positions, np.array(lattice.states))])

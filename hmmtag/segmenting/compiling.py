@@ -52,7 +52,7 @@ _OWN_LABEL_WEIGHT = 0.1  # of log P(label | character), which steadies rare cont
 _UNIGRAM_WEIGHT, _TRIGRAM_WEIGHT = 1.1, 0.9
 _CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
 _STRANGERS_PENALTY = 0.45  # for joining two characters that the corpus never has side by side
-_LEAST_BONUS = 0.55  # a trigram with less is dropped: a quarter of them, at no cost in accuracy
+_LEAST_BONUS = 0.55  # a trigram with less is dropped, at next to no cost in accuracy
 _SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
 _MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
@@ -91,8 +91,8 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     pair_table = number_keys(seen_pairs, count)
     rows = run_numbers(new_pair) + count
 
-    # A cell is a row with an edge: a bigram of units. It counts once for each unit before it,
-    # except at the start of a line, where there is no other. Those trigrams sort first.
+    # A cell is a row with an edge: a bigram of units. It counts once for each character before
+    # it, except at the start of a line, where there is no other. Those trigrams sort first.
     inner = slice(trigrams.pair.searchsorted((EDGE + 1) * count), None)
     cells = rows * EDGES + trigrams.edge
     amounts = trigrams.counts.astype(float)

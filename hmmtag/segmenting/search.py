@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.arrays import Bools, Ints, distinct
 from hmmtag.hashing import HashTable
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.catalog import ModelFile
@@ -55,9 +55,7 @@ def _with_parts(analysis: Analysis, known: list[Spans], joined: Bools) -> Analys
     within = ~joined.take(starts - 1) & ~joined.take(ends - 1)
     if len(words.starts):
         within &= (starts >= words.starts[holders]) & (ends <= words.ends[holders])
-    keys = np.concatenate([_keys(words), _keys(Spans(starts, ends).select(within))])
-    keys.sort()
-    keys = keys.compress(np.diff(keys, prepend=-1) > 0)
+    keys = distinct(np.concatenate([_keys(words), _keys(Spans(starts, ends).select(within))]))
     spans = Spans(keys >> 31, ~keys & (1 << 31) - 1)
     parts = np.zeros(len(keys), bool)
     parts[1:] = spans.ends[1:] <= np.maximum.accumulate(spans.ends)[:-1]

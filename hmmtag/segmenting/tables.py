@@ -125,6 +125,8 @@ class ContextScorer:
         scores += tables.bonuses.take(trigrams, axis=0, mode="clip")
         edges = scores.transpose(0, 2, 1).astype(np.int32, order="C").reshape(steps, 2, 2, 2, width)
         for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
-            lane, step = np.divmod(ruled_out[lanes.start : lanes.stop].nonzero()[0], steps)
+            step, lane = lanes.locate(
+                ruled_out[lanes.start : lanes.stop].nonzero()[0] + lanes.start
+            )
             edges[step, :, :, slot, lane] = FORBIDDEN
         return ContextLattice(lanes, edges)

@@ -4,10 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, distinct, offsets_of, run_starts
+from hmmtag.arrays import Floats, Ints, distinct, offsets_of, run_starts, sum_by_key
 from hmmtag.hashing import HashTable, build_table
 from hmmtag.model.counts import Model
-from hmmtag.numbering import hash_in_order, number_keys
+from hmmtag.numbering import hash_in_order
 from hmmtag.tagging import guessing
 from hmmtag.tagging.tables import GUESS_CELLS
 from hmmtag.tagging.words import Folds, Words, caseless_form
@@ -30,12 +30,8 @@ class _Counts(NamedTuple):
 
     @classmethod
     def of(cls, rows: Ints, tags: Ints, counts: Floats, width: int) -> "_Counts":
-        keys = rows * width + tags
-        numbers = number_keys(keys, 0)(keys)
-        sums = np.bincount(numbers, counts)
-        cells = np.empty(len(sums), np.int64)
-        cells[numbers] = keys
-        return cls(cells // width, cells % width, sums)
+        keys, sums = sum_by_key(rows * width + tags, counts)
+        return cls(keys // width, keys % width, sums)
 
 
 class Lexicon:

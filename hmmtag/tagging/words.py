@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, offsets_of, ranges
+from hmmtag.arrays import Bools, Ints, constants, offsets_of, ranges
 from hmmtag.hashing import odd_constants
 from hmmtag.text.characters import DIGIT, LETTER, LOWER, UPPER, CharacterTable, plain_codes
 from hmmtag.text.simplified import with_fallbacks
@@ -32,7 +32,7 @@ ENTRY = np.dtype(
 )
 EDGE_ENTRY = np.array([(0, 0, 1, 1, EDGE_CASE, True, False)], ENTRY)
 
-_CASELESS_SALT = np.array(odd_constants(1, 1)[0])
+(_CASELESS_SALT,) = constants(*odd_constants(1, 1))
 _KINDS = 128  # enough for every bit that `_case` tests
 
 

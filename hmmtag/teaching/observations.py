@@ -36,7 +36,7 @@ def base_of(model: Tagger | Segmenter) -> Base:
 
 
 def characters_of(text: Text) -> Spans:
-    starts = (has(text.kinds, VISIBLE)).nonzero()[0]
+    starts = has(text.kinds, VISIBLE).nonzero()[0]
     return Spans(starts, starts + 1)
 
 
