@@ -83,7 +83,8 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
 def load_dictionary(
     paths: Sequence[StrPath], entries: "Iterable[str | Entry | tuple[str, str]]" = ()
 ) -> "Dictionary":
-    from hmmtag.text.dictionary import Dictionary, compile_dictionary, read_entries, to_entry
+    from hmmtag.formats.entries import read_entries
+    from hmmtag.text.dictionary import Dictionary, compile_dictionary, to_entry
     from hmmtag.text.lines import ReadOptions, read_blocks
 
     if isinstance(entries, str):

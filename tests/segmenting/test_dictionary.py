@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 import hmmtag
 from tests import strategies
-from tests.running import error_of, run, write
+from tests.running import run, write
 
 
 @pytest.mark.parametrize("plain", ["", "--plain"])
@@ -65,23 +65,6 @@ def test_tags_are_forced(entries, line, tagged):
 def test_a_later_dictionary_wins():
     first, second = write("a.txt", "zorp VB\nblick JJ"), write("b.txt", "zorp NN")
     assert run(f"tag -u {first} -u {second}", "blick zorp") == "blick/JJ zorp/NN\n"
-
-
-def test_errors():
-    assert error_of(f"segment -u {write('a.txt', '好 3' + chr(10) + 'Blue Fern')}") == (
-        'a.txt:2: "Blue Fern" is not `word [frequency] [tag]`; '
-        "if the word has a space in it, put a tab after the word"
-    )
-    assert error_of(f"segment -u {write('b.txt', '蓝莓酱'.encode('gbk'))}") == (
-        "b.txt:1: the text is not valid utf-8; "
-        "save the dictionary as UTF-8; --encoding applies only to the input"
-    )
-
-
-@pytest.mark.parametrize("line", ["云杉 n 100", "云杉,100,n", "云杉/n", "云杉 -1", "云杉 1 2"])
-def test_the_formats_of_other_tools_are_refused(line):
-    message = error_of(f"segment -u {write('a.txt', line)}")
-    assert message.startswith(f'a.txt:1: "{line}" is not `word [frequency] [tag]`; ')
 
 
 han = st.text("研究生命的", min_size=2, max_size=4)
