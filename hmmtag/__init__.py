@@ -12,14 +12,14 @@ from hmmtag.errors import HmmtagError
 from hmmtag.version import __version__
 
 if TYPE_CHECKING:
-    from hmmtag.analyser import Reading, Token
     from hmmtag.api import evaluate, merge, read_corpus, train
-    from hmmtag.evaluation import SegmentationReport, TaggingReport
     from hmmtag.hmm.model import HMM, BestPath
     from hmmtag.loading import load, load_segmenter, load_tagger
+    from hmmtag.scoring.analyser import Reading, Token
     from hmmtag.segmenting.segmenter import Segmenter
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.dictionary import Entry
+    from hmmtag.tools.evaluating import SegmentationReport, TaggingReport
 
 __all__ = [
     "HMM",
@@ -44,9 +44,9 @@ __all__ = [
 
 # Imported on first use, so that `hmmtag --help` needs no numpy.
 _HOMES = {
-    "analyser": ("Reading", "Token"),
+    "scoring.analyser": ("Reading", "Token"),
     "api": ("evaluate", "merge", "read_corpus", "train"),
-    "evaluation": ("SegmentationReport", "TaggingReport"),
+    "tools.evaluating": ("SegmentationReport", "TaggingReport"),
     "hmm.model": ("HMM", "BestPath"),
     "loading": ("load", "load_segmenter", "load_tagger"),
     "segmenting.segmenter": ("Segmenter",),

@@ -6,14 +6,8 @@ from itertools import accumulate, islice
 from numbers import Integral
 from typing import Any
 
+from hmmtag.compute.files import StrPath
 from hmmtag.errors import without_line
-from hmmtag.evaluation import (
-    SegmentationReport,
-    TaggingReport,
-    evaluate_segmenter,
-    evaluate_tagger,
-)
-from hmmtag.files import StrPath
 from hmmtag.formats import labels
 from hmmtag.formats.corpus import Corpus
 from hmmtag.formats.sentences import Sentences, of_pairs
@@ -28,7 +22,13 @@ from hmmtag.options import CORPUS_SHAPES, TASKS, Task
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.lines import ReadOptions
-from hmmtag.training import add_up, check_alpha
+from hmmtag.tools.evaluating import (
+    SegmentationReport,
+    TaggingReport,
+    evaluate_segmenter,
+    evaluate_tagger,
+)
+from hmmtag.tools.training import add_up, check_alpha
 
 # (word, tag) pairs; for a segmenter, bare words or (character, BMES label) pairs will do.
 GoldSentence = Sequence[tuple[str, str]] | Sequence[str]

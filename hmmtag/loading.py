@@ -5,8 +5,8 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from hmmtag.compute.files import StrPath
 from hmmtag.errors import HmmtagError
-from hmmtag.files import StrPath
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile, open_model
@@ -70,11 +70,11 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
     if not card.context:
         groups.append(smooth(model))
     elif model.task == "tag":
-        from hmmtag.tagging.compiling import compile_tagger
+        from hmmtag.scoring.tags.estimating import compile_tagger
 
         groups += compile_tagger(model)
     else:
-        from hmmtag.segmenting.compiling import compile_segmenter
+        from hmmtag.scoring.cuts.estimating import compile_segmenter
 
         groups.append(compile_segmenter(model))
     return Compiled.of(*groups)

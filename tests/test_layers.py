@@ -8,13 +8,13 @@ from tests.public import ROOT
 
 # A module imports only from its own row and the rows above. docs/architecture.md says why.
 LAYERS = [
-    "errors version options runtime files arrays hashing numbering workers parallel",
+    "errors version options compute",
     "hmm",
     "text",
     "formats",
     "model",
-    "analyser loading segmenting tagging",
-    "training evaluation teaching",
+    "scoring loading segmenting tagging",
+    "tools",
     "api __init__",
     "cli __main__",
 ]

@@ -8,8 +8,8 @@ from typing import Any
 
 import click
 
+from hmmtag.compute.runtime import tune_process
 from hmmtag.errors import HmmtagError
-from hmmtag.runtime import tune_process
 from hmmtag.version import __version__
 
 _COMMANDS = (

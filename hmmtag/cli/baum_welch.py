@@ -71,8 +71,8 @@ def command(
         raise click.BadParameter("it must be a number", param_hint="--tolerance")
     from hmmtag.loading import load
     from hmmtag.model.writing import dump
-    from hmmtag.teaching import learning
     from hmmtag.text.lines import ReadOptions, read_blocks
+    from hmmtag.tools import learning
 
     def report(restart: int, iteration: int, log_likelihood: float) -> None:
         attempt = f"restart {restart}, " * (restarts > 1)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 
 import click
 
-from hmmtag.files import naming, replacing
+from hmmtag.compute.files import naming, replacing
 
 _BAR = 30
 _PATIENCE = 0.5  # seconds before a progress bar appears

@@ -12,7 +12,7 @@ from hmmtag.options import Task
 from hmmtag.version import __version__
 
 if TYPE_CHECKING:
-    from hmmtag.evaluation import SegmentationReport, TaggingReport
+    from hmmtag.tools.evaluating import SegmentationReport, TaggingReport
 
 
 @click.command("evaluate", epilog=options.example("hmmtag evaluate -m en-upos gold.conllu"))
@@ -41,11 +41,11 @@ def command(
     quiet: bool,
 ) -> None:
     """Measure a model against a gold corpus."""
-    from hmmtag.evaluation import evaluate_segmenter, evaluate_tagger
     from hmmtag.formats.corpus import Corpus, list_files
     from hmmtag.loading import load
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.lines import ReadOptions
+    from hmmtag.tools.evaluating import evaluate_segmenter, evaluate_tagger
 
     paths, _ = list_files(files)
     console.refuse_overwriting(output, [*paths, *dictionaries, models.file_of(model)])
@@ -96,7 +96,7 @@ def _as_json(value: Any) -> Any:
 
 
 def _as_text(facts: dict[str, Any]) -> Iterator[str]:
-    from hmmtag.teaching.drawing import aligned
+    from hmmtag.tools.drawing import aligned
 
     def shown(value: object) -> str:
         if isinstance(value, float):

@@ -45,8 +45,8 @@ def command(
 ) -> None:
     """Show the trellis of one line, as a table or a picture."""
     from hmmtag.loading import load
-    from hmmtag.teaching.drawing import as_svg, as_table
-    from hmmtag.teaching.trellis import trellis
+    from hmmtag.tools.drawing import as_svg, as_table
+    from hmmtag.tools.trellis import trellis
 
     line = options.as_typed(" ".join(text))
     name = models.choose(model, "tag", quiet)

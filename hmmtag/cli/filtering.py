@@ -6,9 +6,9 @@ from functools import partial
 import click
 
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
+from hmmtag.compute.parallel import Cores
+from hmmtag.compute.runtime import settle_memory
 from hmmtag.errors import HmmtagError
-from hmmtag.parallel import Cores
-from hmmtag.runtime import settle_memory
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
 # job(text, first) gives the output for some whole lines, the first of them numbered `first`.

@@ -37,7 +37,7 @@ def command(
     from hmmtag.loading import load
     from hmmtag.model.catalog import open_model
     from hmmtag.model.reading import load_model
-    from hmmtag.teaching.describing import describe, describe_word
+    from hmmtag.tools.describing import describe, describe_word
 
     name = models.choose(name or model, "tag", quiet)
     console.refuse_overwriting(output, [models.file_of(name)])

@@ -11,9 +11,9 @@ from hmmtag.options import BUNDLED_MODELS, Task
 if TYPE_CHECKING:
     from hmmtag.model.counts import Model
     from hmmtag.segmenting.segmenter import Segmenter
-    from hmmtag.tagging.routing import Router
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.dictionary import Dictionary
+    from hmmtag.tools.routing import Router
 
 LOCAL = {
     "tag": os.path.join("models", "tagger.yaml"),
@@ -54,7 +54,7 @@ def open_router(
 ) -> "Router":
     """`automatic` says that the user named no model, so that Chinese lines may go to zh-pos."""
     from hmmtag.loading import load_dictionary, load_tagger
-    from hmmtag.tagging.routing import Router
+    from hmmtag.tools.routing import Router
 
     dictionary = load_dictionary(dictionaries) if dictionaries else None
     cutter = open_segmenter(segmenter, plain) if segmenter else None

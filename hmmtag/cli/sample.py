@@ -48,7 +48,7 @@ def command(
     """Draw labelled sequences from a model's base."""
     from hmmtag.formats import writers
     from hmmtag.loading import load
-    from hmmtag.teaching.sampling import sample_text
+    from hmmtag.tools.sampling import sample_text
 
     name = models.choose(model, "tag", quiet)
     console.refuse_overwriting(output, [models.file_of(name)])

@@ -12,8 +12,8 @@ from hmmtag.cli.filtering import Filter
 
 if TYPE_CHECKING:
     from hmmtag.segmenting.segmenter import Segmenter
-    from hmmtag.tagging.routing import Router
     from hmmtag.tagging.tagger import Tagger
+    from hmmtag.tools.routing import Router
 
 
 @click.command(
@@ -55,11 +55,11 @@ def _score(
     scorer: "Router | Tagger | Segmenter", as_json: bool, tokenized: bool, lines: str, _: int
 ) -> Iterator[bytes]:
     from hmmtag.formats.writers import format_number
-    from hmmtag.tagging.routing import Router
-    from hmmtag.teaching.likelihood import log_likelihoods, reports
-    from hmmtag.teaching.observations import observe
     from hmmtag.text.pieces import encode
     from hmmtag.text.text import Text
+    from hmmtag.tools.likelihood import log_likelihoods, reports
+    from hmmtag.tools.observations import observe
+    from hmmtag.tools.routing import Router
 
     def rounded(value: object) -> object:
         return float(format_number(value)) if isinstance(value, float) else value

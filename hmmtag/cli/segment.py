@@ -51,7 +51,7 @@ def command(
     console.refuse_overwriting(output, [*files, *dictionaries, models.file_of(name)])
     lines = Filter(files, encoding, output, quiet, jobs)
     from hmmtag.formats.writers import Style
-    from hmmtag.segmenting.pipeline import segment_lines
+    from hmmtag.tools.segmenting import segment_lines
 
     segmenter = models.open_segmenter(name, plain, dictionaries)
     style = Style(format_, options.as_typed(delimiter), console.wants_colour(output))

@@ -81,7 +81,7 @@ def command(
     )
     lines = Filter(files, encoding, output, quiet, jobs)
     from hmmtag.formats.writers import Style
-    from hmmtag.tagging import pipeline
+    from hmmtag.tools import tagging as pipeline
 
     router = models.open_router(
         name, model is None and segmenter is None, plain, dictionaries, segmenter

@@ -5,9 +5,9 @@ import os
 import click
 
 from hmmtag.cli import console, models, options
-from hmmtag.files import naming
+from hmmtag.compute.files import naming
+from hmmtag.compute.parallel import Cores
 from hmmtag.options import Task
-from hmmtag.parallel import Cores
 
 _LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker could help
 
@@ -53,7 +53,7 @@ def command(
     from hmmtag.model.counts import Metadata
     from hmmtag.model.writing import dump
     from hmmtag.text.lines import ReadOptions
-    from hmmtag.training import check_alpha, train_corpus
+    from hmmtag.tools.training import check_alpha, train_corpus
 
     try:
         check_alpha(alpha, plain)

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from hmmtag.compute.files import StrPath, naming
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.files import StrPath, naming
 from hmmtag.formats import columns, inline, labels, shapes
 from hmmtag.formats.sentences import Sentences
 from hmmtag.formats.universal import UPOS, XPOS

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.compute.arrays import Ints
 from hmmtag.formats.sentences import Sentences, numbered
 
 MARKUP = re.compile(r"</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=[^<>]*)?>\s*")  # a line such as <s>

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmtag.arrays import offsets_of
+from hmmtag.compute.arrays import offsets_of
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.sentences import Sentences, numbered, of_pairs
 from hmmtag.text import bmes

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hmmtag.arrays import Ints, offsets_of
+from hmmtag.compute.arrays import Ints, offsets_of
 
 Token = TypeVar("Token", bound=Hashable)
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, offsets_of, ranges, run_starts
+from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.text import bmes
 from hmmtag.text.analysis import Analysis, Tag

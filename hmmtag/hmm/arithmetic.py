@@ -7,7 +7,7 @@ best. In a left-to-right model it cannot, and the lost state may be the one that
 
 import numpy as np
 
-from hmmtag.arrays import Floats
+from hmmtag.compute.arrays import Floats
 
 TINY = 1e-300  # a step with no more probability than this has none
 LOG_TINY = -1e30  # the same among logarithms

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.hmm.arithmetic import LOG_TINY, TINY, Logarithms, Probabilities, log_product
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Lattice, Stream

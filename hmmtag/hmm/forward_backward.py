@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges
 from hmmtag.hmm.arithmetic import LOG_TINY, TINY
 from hmmtag.hmm.lanes import hand_on, sweep, unbuffered
 from hmmtag.hmm.lattice import Lattice, Stream

@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 
 FIRST_CHECK = 8  # steps; lanes are compared with their first run here, and then twice as far on
 _PATIENCE = 8  # runs of all the lanes that disagree, before they are taken one after another

@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.hmm.arithmetic import Probabilities
 from hmmtag.hmm.lanes import Lanes, windows
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.hmm import baum_welch, sampling
 from hmmtag.hmm.chain import Chain, Emission

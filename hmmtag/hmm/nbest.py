@@ -11,9 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, ranges, run_starts
-from hmmtag.hmm.context import ORDER
+from hmmtag.compute.arrays import Floats, Ints, ranges, run_starts
 from hmmtag.hmm.lattice import Lattice, Stream
+from hmmtag.hmm.packed import ORDER
 from hmmtag.hmm.viterbi import fill_table, trace
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, run_starts, sorting_order
+from hmmtag.compute.arrays import Floats, Ints, run_starts, sorting_order
 from hmmtag.errors import HmmtagError
 from hmmtag.hmm.chain import Chain
 

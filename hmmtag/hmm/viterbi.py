@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.hmm.lanes import FIRST_CHECK, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Floats, Ints, group, offsets_of, ranges, sorting_order
+from hmmtag.compute.arrays import Bools, Floats, Ints, group, offsets_of, ranges, sorting_order
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.hmm.chain import Chain, Emission
 from hmmtag.hmm.forward_backward import step_likelihoods

@@ -17,12 +17,12 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.compute.arrays import Ints
+from hmmtag.compute.files import replacing
+from hmmtag.compute.hashing import HashTable
+from hmmtag.compute.numbering import BitTable, Numbering
+from hmmtag.compute.runtime import give_back_memory
 from hmmtag.errors import HmmtagError
-from hmmtag.files import replacing
-from hmmtag.hashing import HashTable
-from hmmtag.numbering import BitTable, Numbering
-from hmmtag.runtime import give_back_memory
 
 MAX_BYTES = 1 << 30
 MAX_FILES = 64

@@ -4,8 +4,8 @@ import hashlib
 import os
 from typing import NamedTuple
 
+from hmmtag.compute.files import StrPath, naming
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.files import StrPath, naming
 from hmmtag.options import BUNDLED_MODELS
 
 MAX_FILE_BYTES = 1 << 30

@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 
-from hmmtag.arrays import Ints, group, offsets_of, ranges, sum_by_key
+from hmmtag.compute.arrays import Ints, group, offsets_of, ranges, sum_by_key
 from hmmtag.formats.sentences import Sentences, numbered
 from hmmtag.model.counts import EDGE, Model, Table, pack_events, unpack_events
 from hmmtag.options import Task

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints
+from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.options import Task
 

@@ -6,7 +6,7 @@ from itertools import count
 
 import numpy as np
 
-from hmmtag.arrays import Ints, sum_by_key
+from hmmtag.compute.arrays import Ints, sum_by_key
 from hmmtag.errors import HmmtagError
 from hmmtag.formats.sentences import numbered
 from hmmtag.formats.universal import are_universal

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Floats, Ints, run_starts
+from hmmtag.compute.arrays import Floats, Ints, run_starts
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.sentences import numbered
 from hmmtag.model import rows

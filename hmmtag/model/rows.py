@@ -6,7 +6,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Ints, run_numbers, run_starts
+from hmmtag.compute.arrays import Ints, run_numbers, run_starts
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.model.counts import Context
 from hmmtag.text.pieces import Pieces, join, numbers, pieces_of

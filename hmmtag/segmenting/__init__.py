@@ -1,1 +1,1 @@
-"""From counts to scores to words."""
+"""From scores to words."""

@@ -9,9 +9,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Floats, Ints, covered, offsets_of, ranges, run_starts
-from hmmtag.hmm.context import ORDER
-from hmmtag.segmenting.gaps import Gaps
+from hmmtag.compute.arrays import Bools, Floats, Ints, covered, offsets_of, ranges, run_starts
+from hmmtag.hmm.packed import ORDER
+from hmmtag.scoring.cuts.gaps import Gaps
 from hmmtag.text.boundaries import inside, isolate
 from hmmtag.text.characters import SPACE, has
 from hmmtag.text.dictionary import Dictionary

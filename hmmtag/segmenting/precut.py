@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Floats, Ints, covered
+from hmmtag.compute.arrays import Bools, Floats, Ints, covered
 from hmmtag.text.boundaries import among, either_side
 from hmmtag.text.characters import CASED, LETTER, MARK, SPACE, has, plain_codes
 from hmmtag.text.text import Text

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, distinct
-from hmmtag.hashing import HashTable
+from hmmtag.compute.arrays import Bools, Ints, distinct
+from hmmtag.compute.hashing import HashTable
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.catalog import ModelFile
 from hmmtag.text.analysis import Analysis

@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hmmtag.analyser import (
+from hmmtag.compute.arrays import Bools, Floats, Ints
+from hmmtag.errors import without_line
+from hmmtag.hmm.lattice import Stream
+from hmmtag.hmm.viterbi import best_path, path_scores
+from hmmtag.model.cache import Compiled
+from hmmtag.model.catalog import ModelFile
+from hmmtag.scoring.analyser import (
     Analyser,
     Reading,
     Token,
@@ -15,20 +21,14 @@ from hmmtag.analyser import (
     readings_of,
     tokens_of,
 )
-from hmmtag.arrays import Bools, Floats, Ints
-from hmmtag.errors import without_line
-from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.viterbi import best_path, path_scores
-from hmmtag.model.cache import Compiled
-from hmmtag.model.catalog import ModelFile
-from hmmtag.segmenting.gaps import Gaps
+from hmmtag.scoring.cuts.gaps import Gaps
+from hmmtag.scoring.cuts.scorer import ContextScorer, SegmenterTables
 from hmmtag.segmenting.precut import restore_cut_lines
-from hmmtag.segmenting.tables import ContextScorer, SegmenterTables
 from hmmtag.text.analysis import Analysis, interleave
 from hmmtag.text.text import Excerpt, Spans, Text
 
 if TYPE_CHECKING:
-    from hmmtag.segmenting.plain import PlainScorer
+    from hmmtag.scoring.cuts.plain import PlainScorer
     from hmmtag.segmenting.search import KnownWords
 
 _USUAL_WORD_LENGTH = 2.0  # for a plain model, which is compiled without its words
@@ -46,7 +46,7 @@ class Segmenter(Analyser):
             self._word_length, self._fallbacks = tables.word_length, tables.fallbacks
         else:
             from hmmtag.model.base import Base, BaseTables
-            from hmmtag.segmenting import plain as textbook
+            from hmmtag.scoring.cuts import plain as textbook
 
             self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
             self._word_length, self._fallbacks = _USUAL_WORD_LENGTH, np.zeros((0, 2), int)

@@ -1,1 +1,1 @@
-"""From counts to scores to tags."""
+"""From scores to tags."""

@@ -5,7 +5,7 @@ from collections import Counter
 
 import numpy as np
 
-from hmmtag.hashing import build_table
+from hmmtag.compute.hashing import build_table
 from hmmtag.model.counts import Model
 from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import plain_codes

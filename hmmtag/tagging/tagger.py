@@ -6,7 +6,13 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from hmmtag.analyser import (
+from hmmtag.compute.arrays import Ints
+from hmmtag.errors import without_line
+from hmmtag.formats.universal import are_universal
+from hmmtag.hmm.viterbi import best_path
+from hmmtag.model.cache import Compiled
+from hmmtag.model.catalog import ModelFile
+from hmmtag.scoring.analyser import (
     Analyser,
     Reading,
     Token,
@@ -15,23 +21,17 @@ from hmmtag.analyser import (
     readings_of,
     tokens_of,
 )
-from hmmtag.arrays import Ints
-from hmmtag.errors import without_line
-from hmmtag.formats.universal import are_universal
-from hmmtag.hmm.viterbi import best_path
-from hmmtag.model.cache import Compiled
-from hmmtag.model.catalog import ModelFile
-from hmmtag.tagging.contexts import ContextTables
-from hmmtag.tagging.guessing import GuesserTables
-from hmmtag.tagging.layout import Placed
-from hmmtag.tagging.tables import ContextScorer, TaggerTables
+from hmmtag.scoring.tags.guessing import GuesserTables
+from hmmtag.scoring.tags.layout import Placed
+from hmmtag.scoring.tags.neighbours import ContextTables
+from hmmtag.scoring.tags.scorer import ContextScorer, TaggerTables
 from hmmtag.text.analysis import Analysis, Tag, interleave
 from hmmtag.text.text import Excerpt, Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
 
 if TYPE_CHECKING:
+    from hmmtag.scoring.tags.plain import PlainScorer
     from hmmtag.segmenting.segmenter import Segmenter
-    from hmmtag.tagging.plain import PlainScorer
 
 Sentence = str | Sequence[str]  # raw text, or its words
 
@@ -52,7 +52,7 @@ class Tagger(Analyser):
             )
         else:
             from hmmtag.model.base import Base, BaseTables
-            from hmmtag.tagging import plain as textbook
+            from hmmtag.scoring.tags import plain as textbook
 
             self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
         self._conventions = None if self.card.chinese else compiled.fetch(Conventions)

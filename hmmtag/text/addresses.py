@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, offsets_of, ranges, run_starts
+from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges, run_starts
 from hmmtag.text.boundaries import find_links, whole_clusters
 from hmmtag.text.characters import ADDRESS, CASED, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list

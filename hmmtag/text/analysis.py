@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Floats, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Bools, Floats, Ints, offsets_of, ranges
 from hmmtag.text.text import Excerpt, Spans, Text
 
 Item = TypeVar("Item")

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints
 
 LABELS = ("B", "M", "E", "S")
 B, M, E, S = range(4)

@@ -7,7 +7,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, ranges
+from hmmtag.compute.arrays import Bools, Ints, ranges
 from hmmtag.text.characters import (
     CASED,
     DIGIT,

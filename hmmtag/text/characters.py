@@ -8,7 +8,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, constants
+from hmmtag.compute.arrays import Bools, Ints, constants
 
 # Every character has exactly one of these five...
 SPACE, LETTER, DIGIT, MARK, SIGN = (1 << bit for bit in range(5))

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.hashing import HashTable
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.hashing import HashTable
 from hmmtag.text.boundaries import both_sides, either_side, inside, inside_clusters, isolate
 from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, has
 from hmmtag.text.spelling import MAX_LENGTH

@@ -11,8 +11,8 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
+from hmmtag.compute.files import StrPath, naming
 from hmmtag.errors import HmmtagError
-from hmmtag.files import StrPath, naming
 
 STDIN = "-"
 MAX_LINE_BYTES = 64 << 20

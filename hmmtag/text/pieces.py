@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Ints, offsets_of
+from hmmtag.compute.arrays import Ints, offsets_of
 
 
 class Pieces(NamedTuple):

@@ -4,7 +4,7 @@ import os
 
 import numpy as np
 
-from hmmtag.arrays import Ints
+from hmmtag.compute.arrays import Ints
 from hmmtag.text.characters import CharacterTable, plain_codes
 from hmmtag.text.text import codes_of
 

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from hmmtag.arrays import Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Ints, offsets_of, ranges
 from hmmtag.text.characters import CharacterTable, plain, plain_codes
 from hmmtag.text.text import Spans
 

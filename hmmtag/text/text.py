@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges
 from hmmtag.text.characters import (
     INVISIBLE,
     INVISIBLES,

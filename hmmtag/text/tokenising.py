@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Bools, Ints
-from hmmtag.hashing import HashTable
+from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.hashing import HashTable
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
     among,

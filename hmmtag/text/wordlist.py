@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.arrays import Ints, ranges
-from hmmtag.hashing import HashTable, build_table
+from hmmtag.compute.arrays import Ints, ranges
+from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.text.characters import CharacterTable, plain_codes
 from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
 from hmmtag.text.text import Spans, Text, word_list

@@ -9,10 +9,10 @@ import pytest
 from hmmtag.hmm import chain as chain_module
 from hmmtag.hmm import lanes as lanes_module
 from hmmtag.hmm.chain import Chain, Emission
-from hmmtag.hmm.context import FORBIDDEN, PER_NAT, ContextLattice, quantise
 from hmmtag.hmm.forward_backward import span_posteriors, step_likelihoods
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.nbest import ranked_paths
+from hmmtag.hmm.packed import FORBIDDEN, PER_NAT, ContextLattice, quantise
 from hmmtag.hmm.viterbi import best_path, path_scores
 from tests.oracle import enumerate_paths, hmm_paths, log_total, marginals
 

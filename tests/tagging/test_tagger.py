@@ -8,9 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
-from hmmtag.arrays import distinct
-from hmmtag.numbering import hash_in_order
-from hmmtag.tagging import compiling, events
+from hmmtag.compute.arrays import distinct
+from hmmtag.compute.numbering import hash_in_order
+from hmmtag.scoring.tags import estimating as compiling
+from hmmtag.scoring.tags import events
 from tests import oracle, strategies
 from tests.running import LABELLED, TAGGED, invoke, run, run_json
 

@@ -1,0 +1,1 @@
+"""Arrays, tables, processes and files: nothing here knows about language."""

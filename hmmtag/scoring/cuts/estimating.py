@@ -1,0 +1,252 @@
+"""From a segmenter's counts to scores: a trigram model of (character, label) units.
+
+Interpolated Kneser-Ney backs off from the unit before with the character before that, to the unit
+alone, to its label, to the add-one base. The oldest character's label is left out: the label after
+it already says whether a cut follows it, and the rest would double the lattice.
+
+Each level is `keep(history) * lower * (1 + bonus)`, where only a seen n-gram has a bonus. So in
+logarithms it all adds up, and `keep` can be paid a position early, by the unit or the pair that is
+about to become the history.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.compute.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    run_numbers,
+    run_starts,
+    sum_by_key,
+)
+from hmmtag.compute.hashing import HashTable, build_table
+from hmmtag.compute.numbering import number_keys
+from hmmtag.formats.sentences import numbered
+from hmmtag.hmm.packed import POINTER_BITS, quantise
+from hmmtag.model.base import moves_of
+from hmmtag.model.counts import Model
+from hmmtag.scoring.cuts.scorer import (
+    EDGE,
+    EDGES,
+    FIRST_CHARACTER,
+    LABEL_OF_SLOTS,
+    LABELS,
+    SLOTS_OF_LABEL,
+    UNSEEN,
+    SegmenterTables,
+    fold,
+    trigram_keys,
+)
+from hmmtag.text import bmes
+from hmmtag.text.characters import CASED, LETTER, has, kinds_of
+from hmmtag.text.simplified import fallbacks
+from hmmtag.text.text import codes_of
+
+# Tuned on People's Daily. Discounts are for n-grams seen 0, 1, 2, and 3 or more times.
+_TRIGRAM_DISCOUNTS = np.array([0, 0.9, 1.5, 1.6])
+_BIGRAM_DISCOUNTS = np.array([0, 0.7, 1.2, 1.5])
+_UNIGRAM_DISCOUNTS = np.array([0, 0.8, 0.8, 0.8])
+_OWN_LABEL_WEIGHT = 0.1  # of log P(label | character), which steadies rare contexts
+_UNIGRAM_WEIGHT, _TRIGRAM_WEIGHT = 1.1, 0.9
+_CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
+_STRANGERS_PENALTY = 0.45  # for joining two characters that the corpus never has side by side
+_LEAST_BONUS = 0.55  # a trigram with less is dropped, at next to no cost in accuracy
+_SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
+_MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
+
+_EDGE_BITS = 3
+_EARLIER, _LATER = np.arange(EDGES) >> 1, np.arange(EDGES) & 3  # each edge's two labels
+
+
+class _Trigrams(NamedTuple):
+    """Distinct trigrams of folded units, sorted by (pair, before, edge)."""
+
+    pair: Ints  # the last two characters, as one number
+    before: Ints
+    edge: Ints
+    counts: Ints
+
+
+class _Alphabet(NamedTuple):
+    characters: str
+    fallbacks: Ints
+    spaced_letters: bool
+    unit_characters: Ints  # for each unit, its folded character's number
+    unit_slots: Ints
+
+    @property
+    def size(self) -> int:
+        return len(self.characters) + FIRST_CHARACTER
+
+
+def compile_segmenter(model: Model) -> SegmenterTables:
+    alphabet = _alphabet(model)
+    count = alphabet.size
+    trigrams = _fold_trigrams(model, alphabet)
+    beside_guests = _beside_guests(trigrams, alphabet)
+    new_pair = run_starts(trigrams.pair)
+    seen_pairs = trigrams.pair.compress(new_pair)
+    pair_table = number_keys(seen_pairs, count)
+    rows = run_numbers(new_pair) + count
+
+    # A cell is a row with an edge: a bigram of units. It counts once for each character before
+    # it, except at the start of a line, where there is no other. Those trigrams sort first.
+    inner = slice(trigrams.pair.searchsorted((EDGE + 1) * count), None)
+    cells = rows * EDGES + trigrams.edge
+    amounts = trigrams.counts.astype(float)
+    amounts[inner] = 1
+    bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts))
+
+    del amounts
+    pair, before, edge, counts = (column[inner] for column in trigrams)
+    history = pair_table(before.astype(np.int64) * count + pair // count) * LABELS + (edge >> 1)
+    share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, len(scores) * LABELS)
+    bonus = _TRIGRAM_WEIGHT * np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
+    by_label = scores.reshape(-1, 2, LABELS)
+    by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
+    kept = (bonus > _LEAST_BONUS).nonzero()[0]
+    keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
+    edge, bonus = edge.take(kept), _as_scores(bonus.take(kept))
+    # Building a hash table takes as much memory again as all of these.
+    del trigrams, pair, before, counts, rows, cells, history, share, keep, bigram
+    totals = model.tag_totals()
+    return SegmenterTables(
+        alphabet.characters,
+        alphabet.fallbacks,
+        alphabet.spaced_letters,
+        beside_guests,
+        float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
+        pair_table,
+        _as_scores(scores),
+        *_trigram_tables(keys, edge, bonus),
+    )
+
+
+def _as_scores(logs: Floats) -> Ints:
+    return quantise(logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=logs)).astype(np.int16)
+
+
+def _alphabet(model: Model) -> _Alphabet:
+    labels, columns, counts, _ = model.emission
+    written = ["a" if len(symbol) > 1 else symbol for symbol in model.symbols]  # addresses
+    kinds = kinds_of(codes_of("".join(written)))[columns]
+    spaced_letters = bool(counts @ has(kinds, CASED) * 2 < counts @ has(kinds, LETTER))
+    folded = codes_of("".join(fold(character, spaced_letters) for character in written))
+    pairs = fallbacks(folded[columns], counts)
+    simpler = dict(pairs.tolist())
+    codes, numbers = numbered([simpler.get(code, code) for code in folded.tolist()])
+    numbers = np.where(numbers < _MOST_CHARACTERS, numbers + FIRST_CHARACTER, UNSEEN)
+    return _Alphabet(
+        "".join(map(chr, codes[:_MOST_CHARACTERS])),
+        pairs,
+        spaced_letters,
+        np.append(EDGE, numbers[columns]),
+        np.append(0, SLOTS_OF_LABEL[labels]),
+    )
+
+
+def _beside_guests(trigrams: _Trigrams, alphabet: _Alphabet) -> Bools:
+    seen = np.zeros((2, alphabet.size), bool)
+    if "a" in alphabet.characters:
+        guest = alphabet.characters.index("a") + FIRST_CHARACTER
+        firsts, lasts = np.divmod(trigrams.pair.compress(trigrams.edge & 0b10), alphabet.size)
+        seen[0, firsts[lasts == guest]] = seen[1, lasts[firsts == guest]] = True
+    return seen
+
+
+def _bigrams(
+    model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats
+) -> tuple[Floats, Floats]:
+    """The cells' probabilities, and the scores (rows, EDGES) up to this level."""
+    count = alphabet.size
+    cells = counts.astype(bool).nonzero()[0]
+    firsts, lasts = np.divmod(pairs, count)
+    cell_pairs, edges = cells // EDGES - count, cells & EDGES - 1
+    endings = lasts.take(cell_pairs) * EDGES + edges
+    units = alphabet.unit_characters * LABELS + alphabet.unit_slots
+    totals = np.bincount(
+        units, np.append(model.start.values.sum(), model.emission.values), count * LABELS
+    )
+    totals = totals.reshape(count, LABELS)
+
+    unigram = _unigram(model, totals, endings)
+    history = firsts.take(cell_pairs) * LABELS + (edges >> 1)
+    share, keep = _discount(history, counts.take(cells), _BIGRAM_DISCOUNTS, count * LABELS)
+    backed_off = keep.take(history) * unigram.take(endings)
+    bigram = np.zeros(len(counts), np.float32)
+    bigram[cells] = share + backed_off
+
+    own_label = (totals + 0.5) / (totals.sum(axis=1, keepdims=True) + 2)
+    by_label = np.log(keep).reshape(count, LABELS) + _OWN_LABEL_WEIGHT * np.log(own_label)
+    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += _CUT_BONUS
+    by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
+    scores = by_character.astype(np.float32).take(np.append(np.arange(count), lasts), axis=0)
+    scores.ravel()[cells] += np.log1p(share / backed_off)
+    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= _STRANGERS_PENALTY
+    return bigram, scores
+
+
+def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
+    assert model.context
+    before, previous, unit, counts = model.context
+    characters, slots, count = alphabet.unit_characters, alphabet.unit_slots, alphabet.size
+    bits = count.bit_length()
+    keys = (characters * count << bits + _EDGE_BITS | slots << 1).take(previous)
+    keys += (characters << bits + _EDGE_BITS | slots & 1).take(unit)
+    keys += (characters << _EDGE_BITS).take(before)
+    keys, counts = sum_by_key(keys, counts)
+    return _Trigrams(
+        keys >> bits + _EDGE_BITS,
+        (keys >> _EDGE_BITS & (1 << bits) - 1).astype(np.int32),
+        (keys & EDGES - 1).astype(np.int8),
+        counts,
+    )
+
+
+def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tuple[Floats, Floats]:
+    """Each n-gram's own share of its history, and what each history keeps for backing off.
+
+    >>> share, keep = _discount(np.array([0, 0]), np.array([1, 3]), np.full(4, 0.5), 2)
+    >>> share.tolist(), keep.tolist()
+    ([0.125, 0.625], [0.25, 1.0])
+    """
+    taken = discounts.take(counts.astype(np.int64), mode="clip")
+    totals: Floats = np.bincount(history, counts, size)
+    keep: Floats = np.bincount(history, taken, size)
+    share = (counts - taken) / totals.take(history)
+    unseen = totals == 0
+    keep += unseen
+    totals += unseen
+    keep /= totals
+    return share, keep
+
+
+def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
+    """P(character, label | the label before), as (characters, EDGES), from cells' endings."""
+    moves = moves_of(model.transition, model.alpha, bmes.MAY_FOLLOW)
+    emission = (totals + model.alpha) / (totals.sum(axis=0) + model.alpha * len(totals))
+    base = moves[LABEL_OF_SLOTS[_EARLIER], LABEL_OF_SLOTS[_LATER]] * emission[:, _LATER]
+    history = np.tile(_EARLIER, len(totals))
+    counts = np.bincount(cells, minlength=base.size)
+    seen = counts.nonzero()[0]
+    share, keep = _discount(history[seen], counts[seen], _UNIGRAM_DISCOUNTS, LABELS)
+    unigram: Floats = base * keep[_EARLIER]
+    unigram[seen // EDGES, seen % EDGES] += share
+    return unigram
+
+
+def _trigram_tables(keys: Ints, edges: Ints, bonuses: Ints) -> tuple[HashTable, Ints]:
+    """The hash table of trigrams, and their rows of bonuses.
+
+    Most trigrams have a bonus for just one edge. Those share rows, which then stay in the cache.
+    """
+    first = run_starts(keys)
+    firsts, owners = first.nonzero()[0], run_numbers(first)
+    rows = (bonuses.take(firsts) >> POINTER_BITS).astype(np.int64) * EDGES + edges.take(firsts)
+    several = (np.diff(firsts, append=len(keys)) > 1).nonzero()[0]
+    rows[several] = rows.max(initial=0) + 1 + np.arange(len(several))
+    table = np.zeros((rows.max(initial=0) + 1, EDGES), np.int16)
+    table[rows.take(owners), edges] = bonuses
+    return build_table(keys.take(firsts), rows), table

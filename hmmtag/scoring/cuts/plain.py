@@ -1,0 +1,47 @@
+"""Scoring cuts with a model's base alone: the textbook HMM over B, M, E and S."""
+
+import numpy as np
+
+from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.hmm.lattice import Stream
+from hmmtag.model.base import UNSEEN, Base
+from hmmtag.scoring.cuts.gaps import Gaps, minimal_gaps
+from hmmtag.text import bmes
+from hmmtag.text.characters import CharacterTable
+from hmmtag.text.text import Text
+
+_ALLOWED = np.array([[True] * 4, bmes.CLOSES_WORD, ~bmes.CLOSES_WORD])  # free, cut, joined
+_CUT_AFTER = np.append(True, bmes.CLOSES_WORD)  # by slot: the edge, then the labels
+
+
+class PlainScorer:
+    """Whitespace is an edge, so each run of characters is a sequence of its own."""
+
+    unseen = UNSEEN
+    lead = 0
+    state_labels = np.arange(-1, len(bmes.LABELS))
+
+    def __init__(self, base: Base) -> None:
+        self.base = base
+        self._numbers_from_1 = CharacterTable(
+            lambda character: 1 if character.isspace() else base.number([character])[0] + 1,
+            np.int32,
+        )
+
+    def symbols(self, text: Text) -> Ints:
+        return self._numbers_from_1(text.codes) - 1
+
+    def gaps(self, text: Text, symbols: Ints) -> Gaps:
+        return minimal_gaps(text)
+
+    def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
+        return self.base.stream(
+            symbols, gaps.cut + np.uint8(2) * gaps.joined, _ALLOWED, force=False
+        )
+
+    def cuts(self, path: Ints) -> Bools:
+        return _CUT_AFTER.take(path)
+
+    def path(self, symbols: Ints, cuts: Bools) -> Ints:
+        slots: Ints = (bmes.labels_between(np.roll(cuts, 1), cuts) + 1) * symbols.astype(bool)
+        return slots

@@ -1,0 +1,132 @@
+"""The compiled form of a context segmenter, and the lattice that is read from it.
+
+A slot says what follows a character: 0 a cut, 1 more of the word. Two slots make a BMES label, so
+a state is a character's label, and an edge is that and the label before.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.hashing import HashTable
+from hmmtag.compute.numbering import Numbering
+from hmmtag.hmm.lanes import Lanes
+from hmmtag.hmm.lattice import Stream
+from hmmtag.hmm.packed import FORBIDDEN, ORDER, STEPS, ContextLattice
+from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
+from hmmtag.text.characters import (
+    CASED,
+    DIGIT,
+    LETTER,
+    SIGN,
+    CharacterTable,
+    has,
+    kind_of,
+    plain,
+    plain_codes,
+)
+from hmmtag.text.text import Text, runs
+
+LABELS, EDGES = 4, 8
+EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
+
+SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
+LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
+
+_WINDOW = 5 << 15
+_STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to mend
+
+
+class SegmenterTables(NamedTuple):
+    characters: str  # folded, in the order of their numbers
+    fallbacks: Ints
+    spaced_letters: bool  # whether cased letters are guests here, folded and kept together
+    beside_guests: Bools  # (2, characters): which were in a word just before one, and just after
+    word_length: float  # the corpus's mean
+    pairs: Numbering  # two characters -> their row of `scores`
+    scores: Ints  # (rows, EDGES): a row for each character, then for each pair seen
+    trigrams: HashTable  # a pair's row and the character before it -> a row of `bonuses`
+    bonuses: Ints  # (rows, EDGES); row 0 is all zeros
+
+
+def fold(character: str, spaced_letters: bool) -> str:
+    """A character as the model sees it: all digits are alike, and so are all letters of guests."""
+    kind = kind_of(character)
+    if kind & DIGIT:
+        return "0"
+    return "a" if kind & CASED and spaced_letters else plain(character)
+
+
+def trigram_keys(rows: Ints, before: Ints, characters: int) -> Ints:
+    keys: Ints = rows * characters + before
+    return keys
+
+
+class ContextScorer:
+    """Scores cuts by the trigram model."""
+
+    unseen = UNSEEN
+    lead = 1  # a word's positions begin this far before its first character: at the cut
+    state_labels = LABEL_OF_SLOTS
+
+    def __init__(self, tables: SegmenterTables) -> None:
+        self.tables = tables
+        numbers = {character: n for n, character in enumerate(tables.characters, FIRST_CHARACTER)}
+        numbers |= {" ": EDGE, "\n": EDGE}
+        numbers |= {chr(a): numbers.get(chr(b), UNSEEN) for a, b in tables.fallbacks.tolist()}
+        self._numbers = CharacterTable(
+            lambda character: numbers.get(fold(character, tables.spaced_letters), UNSEEN), np.int32
+        )
+
+    def symbols(self, text: Text) -> Ints:
+        return self._numbers(text.codes)
+
+    def gaps(self, text: Text, symbols: Ints) -> Gaps:
+        """Also hides the signs within words, lest the comma of 1,200 pass for a pause."""
+        gaps = rule_gaps(text, symbols == UNSEEN, self.tables.spaced_letters)
+        if self.tables.spaced_letters and text.present & CASED:
+            self._part_from_guests(gaps, text, symbols)
+        inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
+        inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
+        symbols[inner] = symbols.take(inner - 1)
+        return gaps
+
+    def _part_from_guests(self, gaps: Gaps, text: Text, symbols: Ints) -> None:
+        """A Latin letter shares a word only with what it did in the corpus: 卡拉OK, not A和B."""
+        starts, ends = runs(has(text.kinds, CASED))
+        for seen, places, others in zip(
+            self.tables.beside_guests, (starts - 1, ends - 1), (starts - 1, ends), strict=True
+        ):
+            strange = has(text.kinds.take(others), LETTER) & ~seen.take(symbols.take(others))
+            gaps.cut[places[strange & ~gaps.joined.take(places)]] = True
+
+    def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
+        return Stream(
+            len(symbols), _WINDOW, _STEPS, lambda lanes: self._lattice(lanes, symbols, gaps)
+        )
+
+    def cuts(self, path: Ints) -> Bools:
+        cuts: Bools = path == 0
+        return cuts
+
+    def path(self, symbols: Ints, cuts: Bools) -> Ints:
+        return (~cuts).view(np.int8)
+
+    def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
+        tables, (_, steps, width) = self.tables, lanes
+        count = len(tables.characters) + FIRST_CHARACTER
+        characters = lanes.fold(symbols, EDGE, history=ORDER).astype(np.int64)
+        rows = tables.pairs(characters[1:-1] * count + characters[2:])
+        np.maximum(rows, characters[2:], out=rows)  # an unseen pair gets its last character's row
+
+        trigrams = tables.trigrams(trigram_keys(rows, characters[:-2], count))
+        scores = tables.scores.take(rows, axis=0, mode="clip")
+        scores += tables.bonuses.take(trigrams, axis=0, mode="clip")
+        edges = scores.transpose(0, 2, 1).astype(np.int32, order="C").reshape(steps, 2, 2, 2, width)
+        for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
+            step, lane = lanes.locate(
+                ruled_out[lanes.start : lanes.stop].nonzero()[0] + lanes.start
+            )
+            edges[step, :, :, slot, lane] = FORBIDDEN
+        return ContextLattice(lanes, edges)

@@ -1,0 +1,181 @@
+"""From a tagger's counts to scores: a second-order HMM whose tags and words also see words.
+
+The logarithms of all the levels of smoothing add up, so those with the same key are stored as one.
+A history's `keep` is paid as soon as the history is complete, which may be a position before its
+outcome.
+"""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from hmmtag.compute.arrays import Floats, Ints, group, sum_by_key
+from hmmtag.compute.hashing import HashTable, build_table
+from hmmtag.compute.numbering import hash_in_order
+from hmmtag.hmm.packed import POINTER_BITS, quantise
+from hmmtag.model.counts import EDGE, Model
+from hmmtag.scoring.tags import keying
+from hmmtag.scoring.tags.events import Events, Smoothing
+from hmmtag.scoring.tags.guessing import GuesserTables
+from hmmtag.scoring.tags.keying import CURRENT, PREVIOUS
+from hmmtag.scoring.tags.neighbours import ContextTables, attach_roles
+from hmmtag.scoring.tags.scorer import TaggerTables
+from hmmtag.scoring.tags.vocabulary import Lexicon
+from hmmtag.scoring.tags.words import CASES, EDGE_ENTRY
+from hmmtag.text.addresses import EMAIL, URL
+
+# Tuned together on English, Hungarian and Chinese. Names read "outcome given history".
+_TAG_GIVEN_TAG_WEIGHT = 1.15
+_TAG_GIVEN_TWO_TAGS = Smoothing(5.0, at_starts=False)
+_TAG_GIVEN_WORD = Smoothing(2.0, 0.8, 1.15, at_starts=False)
+_TAG_GIVEN_TAG_AND_WORD = Smoothing(6.0, 0.8, at_starts=False)
+_WORD_GIVEN_TWO_TAGS = Smoothing(2.0, 0.55)
+_WORD_GIVEN_THREE_TAGS = Smoothing(0.4, 0.7, 0.3, at_starts=False)
+_WORD_GIVEN_WORD = Smoothing(2.0, 0.4)
+_CASE_GIVEN_CASE = Smoothing(4.0)
+_ENDING_GIVEN_TWO_TAGS = Smoothing(1.4, 0.0, 0.15)
+
+_LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
+
+
+def compile_tagger(model: Model) -> tuple[TaggerTables, ContextTables, GuesserTables]:
+    lexicon = Lexicon(model)
+    with ThreadPoolExecutor(1) as other_core:  # numpy lets go of the interpreter as it works
+        guesser = other_core.submit(lexicon.add_candidates)
+        events = Events(model, lexicon)
+        contexts = _Scores(events, model.alpha).tables()
+    entries = lexicon.entries
+    attach_roles(entries, lexicon.lower, contexts)
+    entries["known"] = True
+    entries["final"] = np.isin(lexicon.lower, events.final_words())
+    rows = {symbol: lexicon.symbol_rows[model.symbols.index(symbol)] + 1
+            for symbol in (URL, EMAIL) if symbol in model.symbols}  # fmt: skip
+    either = max(rows.values(), default=0)
+    tables = TaggerTables(
+        lexicon.fallbacks,
+        lexicon.cased,
+        hash_in_order(lexicon.keys),
+        np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
+        np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
+    )
+    return tables, contexts, guesser.result()
+
+
+class _Scores:
+    """The logarithms of all the levels, each added up under the key that the decoder looks for."""
+
+    def __init__(self, events: Events, alpha: float) -> None:
+        self.events, tags = events, events.tags
+        counts = np.bincount(events.pair, events.counts, tags**2).reshape(tags, tags) + alpha
+        add_one = (counts / counts.sum(axis=1, keepdims=True)).ravel()
+        self.moves = _TAG_GIVEN_TAG_WEIGHT * np.log(add_one)
+        self.moves[EDGE] = 0  # an empty line
+        self.roles = np.zeros(len(events.role_tags))
+        self.contexts = np.zeros(events.contexts.max() + 1)
+        self.longer = np.zeros(events.longer.max() + 1)
+        self.wordless: list[tuple[Ints, Floats]] = []
+        self.words: list[tuple[Ints, Floats]] = []
+        self._score_tags(add_one.take(events.pair))
+        self._score_words_given_word(self._score_words())
+        self._score_endings()
+        self._score_cases()
+
+    def tables(self) -> ContextTables:
+        events = self.events
+        self.contexts[0] = 0  # for a context that a file edited by hand lacks
+        keys, logs = sum_by_key(*map(np.concatenate, zip(*self.wordless, strict=True)))
+        wordless: Ints | HashTable
+        if events.keys.wordless > _LARGEST_ARRAY:
+            wordless = build_table(keys, _in_64ths(logs))
+        else:
+            wordless = np.zeros(events.keys.wordless, np.int16)
+            wordless[keys] = _in_64ths(logs)
+        keys, logs = map(np.concatenate, zip(*self.words, strict=True))
+        return ContextTables(
+            events.role_table,
+            events.role_tags,
+            _in_64ths(self.roles),
+            events.context_table,
+            _in_64ths(self.contexts),
+            events.longer_table,
+            _in_64ths(self.longer),
+            build_table(keys, _in_64ths(logs)),
+            _in_64ths(self.moves),
+            wordless,
+        )
+
+    def _score_tags(self, add_one: Floats) -> None:
+        events = self.events
+        earlier_pair = events.keys.two_tags(events.before, events.previous_tag)
+        level = events.level(earlier_pair, events.triple, add_one, _TAG_GIVEN_TWO_TAGS)
+        self.wordless.append((events.triple.take(level.outcomes), level.bonus))
+        self.moves[earlier_pair.take(level.histories)] += level.keep
+        lower = level.probability() / add_one
+
+        role, context = events.unit_roles.take(events.previous_unit), events.contexts[PREVIOUS]
+        level = events.level(role, context, add_one, _TAG_GIVEN_WORD)
+        self.contexts[context.take(level.outcomes)] += level.bonus
+        self.roles[role.take(level.histories)] += level.keep
+        lower *= level.probability()
+
+        # This history is the context that the previous word had, one position earlier.
+        history = events.context_table(events.keys.context(role, events.before, CURRENT))
+        level = events.level(history, events.longer[PREVIOUS], lower, _TAG_GIVEN_TAG_AND_WORD)
+        self.longer[events.longer[PREVIOUS].take(level.outcomes)] += level.bonus
+        self.contexts[history.take(level.histories)] += level.keep
+
+    def _score_words(self) -> Floats:
+        """Returns each event's P(word | two tags)."""
+        events = self.events
+        context, longer = events.contexts[CURRENT], events.longer[CURRENT]
+        given_tag = events.given_tag(events.unit_roles)
+        level = events.level(events.pair, context, given_tag, _WORD_GIVEN_TWO_TAGS)
+        self.contexts[context.take(level.outcomes)] += level.bonus
+        self.moves[events.pair.take(level.histories)] += level.keep
+        given_two_tags = level.probability()
+
+        level = events.level(events.triple, longer, given_two_tags, _WORD_GIVEN_THREE_TAGS)
+        self.longer[longer.take(level.outcomes)] += level.bonus
+        self.wordless.append((events.triple.take(level.histories), level.keep))
+        return given_two_tags
+
+    def _score_words_given_word(self, lower: Floats) -> None:
+        events, history = self.events, self.events.contexts[PREVIOUS]
+        previous, role = events.of_both(events.unit_roles)
+        bigram, _ = group(previous * len(self.roles) + role, nearly_sorted=True)
+        level = events.level(history, bigram, lower, _WORD_GIVEN_WORD)
+        keys = keying.two_roles(previous.take(level.outcomes), role.take(level.outcomes))
+        self.words.append((keys, level.bonus))
+        self.contexts[history.take(level.histories)] += level.keep
+
+    def _score_endings(self) -> None:
+        events = self.events
+        given_tag = events.given_tag(events.unit_endings)
+        joint = (
+            events.with_tag(events.unit_endings).take(events.unit) * events.tags
+            + events.previous_tag
+        )
+        level = events.level(events.pair, joint, given_tag, _ENDING_GIVEN_TWO_TAGS)
+        endings = events.unit_endings.take(events.unit.take(level.outcomes))
+        keys = keying.ending_with_tags(endings, events.pair.take(level.outcomes))
+        self.words.append((keys, level.bonus))
+        self.moves[events.pair.take(level.histories)] += level.keep
+
+    def _score_cases(self) -> None:
+        events = self.events
+        previous_case, case = events.of_both(events.unit_cases)
+        history = events.pair * CASES + previous_case
+        given_tag = events.given_tag(events.unit_cases, added=0.5, kinds=CASES)
+        level = events.level(history, history * CASES + case, given_tag, _CASE_GIVEN_CASE)
+
+        def add(chosen: Ints, case: Ints, logs: Floats) -> None:
+            part = events.keys.both_cases(previous_case[chosen], case)
+            self.wordless.append((part + events.pair[chosen], logs))
+
+        add(level.outcomes, case[level.outcomes], level.bonus)
+        for each in np.bincount(events.unit_cases).nonzero()[0]:
+            add(level.histories, np.array(each), level.keep)
+
+
+def _in_64ths(logs: Floats) -> Ints:
+    return (quantise(logs) >> POINTER_BITS).astype(np.int16)

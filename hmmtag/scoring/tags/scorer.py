@@ -1,0 +1,150 @@
+"""The compiled form of a context tagger, and the entries that it gives to words."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.hashing import HashTable
+from hmmtag.hmm.lanes import Lanes
+from hmmtag.hmm.lattice import Stream
+from hmmtag.hmm.packed import ORDER, STEPS, ContextLattice
+from hmmtag.scoring.tags import guessing
+from hmmtag.scoring.tags.layout import Placed, place
+from hmmtag.scoring.tags.neighbours import ContextTables, LatticeBuilder, attach_roles, hold
+from hmmtag.scoring.tags.words import (
+    ENTRY,
+    SYMBOLIC,
+    Folds,
+    Words,
+    caseless_form,
+    joined,
+)
+from hmmtag.text.addresses import address_words, find_addresses
+from hmmtag.text.characters import CASED
+from hmmtag.text.spelling import keys_of
+from hmmtag.text.text import Spans, Text
+
+GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
+
+_WINDOW = 3 << 13
+_SLICE = 1 << 18
+_EDGE_ROW = np.zeros(1, np.int64)
+
+
+class TaggerTables(NamedTuple):
+    fallbacks: Ints
+    cased: bool  # whether the corpus has both small and capital letters
+    forms: HashTable  # a word's key -> its row in `entries`
+    entries: Ints  # ENTRY records; row 0 is the edge's
+    address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
+
+
+class ContextScorer:
+    """Scores tags by the second-order model."""
+
+    def __init__(
+        self, tables: TaggerTables, contexts: ContextTables, guesser: guessing.GuesserTables
+    ) -> None:
+        self.tables = tables._replace(entries=tables.entries.view(ENTRY))
+        self._contexts, self._guesser = contexts, guesser
+        self._folds = Folds.of(tables.fallbacks)
+        self._tags = len(guesser.type_prior) + 1
+        self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
+        self._lattices = LatticeBuilder(contexts, self._tags)
+
+    def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
+        """Each word's entry, from the lexicon or guessed; and then the edge's."""
+        caseless = self._caseless(text, offsets)
+        if len(caseless) <= _SLICE:
+            return self._entries(text, words, caseless)
+        entries = np.empty(len(caseless) + 1, ENTRY)
+        for start in range(0, len(caseless), _SLICE):
+            part = slice(start, start + _SLICE)
+            spans = Spans(words.starts[part], words.ends[part])
+            entries[start : part.stop + 1] = self._entries(text, spans, caseless[part])
+        return entries
+
+    def place(self, entries: Ints, offsets: Ints, forced: Ints | None) -> Placed:
+        """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
+        if forced is not None:
+            held = (forced >= 0).nonzero()[0]
+            hold(entries, held, forced[held] + 1, self._contexts)
+        # A line may hold several sentences.
+        breaks = None
+        if np.count_nonzero(final := entries["final"][:-2]):
+            breaks = final & (entries["case"][1:-1] != SYMBOLIC)
+        positions, edges = place(offsets, breaks)
+        at = np.empty(edges.item(-1) + 1, np.int32)  # each position's entry
+        at.fill(-1)
+        at[positions] = np.arange(len(positions), dtype=np.int32)
+        return Placed(
+            Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at)),
+            positions,
+            edges,
+            tags_of=lambda slots: self._role_tags.take(
+                entries["roles"][np.arange(len(slots)), slots]
+            ),
+            guessed=lambda: ~entries["known"][:-1],
+        )
+
+    def candidates(self, word: Text) -> list[tuple[int, float]]:
+        """The tags that one word may take, and its chance of each before context is seen."""
+        spans = Spans(np.array([0]), np.array([len(word) - 1]))
+        entry = self._entries(word, spans, np.array([not self.tables.cased]))
+        roles = entry["roles"][0, : entry["size"][0]]
+        own = entry["scores"][0, : len(roles)].astype(int) - self._contexts.role_scores[roles]
+        tags = self._role_tags[roles]
+        chances = guessing.chances_of(tags, own, bool(entry["known"][0]), self._guesser)
+        return list(zip(tags.tolist(), chances.tolist(), strict=True))
+
+    def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
+        ignoring_case = np.count_nonzero(caseless)
+        if ignoring_case == len(caseless):
+            keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
+        else:
+            keys = keys_of(text.codes, words, self._folds.written)
+            if ignoring_case:
+                lower = keys_of(text.codes, words.select(caseless), self._folds.lower)
+                keys[caseless] = caseless_form(lower)
+        rows = self.tables.forms(keys)
+        unknown = (rows == 0).nonzero()[0]
+        if len(unknown) and len(find_addresses(text).starts):  # the lexicon holds no address
+            addresses, is_email = address_words(text, words)
+            rows[addresses] += self.tables.address_rows.take(is_email) * (rows[addresses] == 0)
+            unknown = (rows == 0).nonzero()[0]
+        entries = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
+        if len(unknown):
+            entries.put(unknown, self._guess(text, words, caseless, keys, unknown))
+        return entries
+
+    def _caseless(self, text: Text, offsets: Ints) -> Bools:
+        """For each word, whether its line lacks either small letters or capitals."""
+        if not self.tables.cased or len(offsets) == 2:
+            alike = not self.tables.cased or text.present & CASED != CASED
+            return np.array(alike).repeat(offsets.item(-1))
+        present = np.bitwise_or.reduceat(text.kinds, text.line_starts())
+        caseless: Bools = (present & CASED != CASED).repeat(np.diff(offsets))
+        return caseless
+
+    def _guess(self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints) -> Ints:
+        """The entries of these unknown words. Each distinct one is guessed once."""
+        step = max(GUESS_CELLS // self._tags, 16)
+        if len(unknown) > 16:
+            _, firsts, copies = np.unique(keys[unknown], return_index=True, return_inverse=True)
+            distinct = unknown[firsts]
+            parts = [distinct[start : start + step] for start in range(0, len(distinct), step)]
+            return joined([self._guess_each(text, words, caseless, p) for p in parts])[copies]
+        return self._guess_each(text, words, caseless, unknown)
+
+    def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Ints:
+        spans = Spans(spans.starts[chosen], spans.ends[chosen])
+        words = Words(text, spans, caseless[chosen], self._folds)
+        entries, parts = guessing.describe(words)
+        keys = guessing.evidence_keys(words, parts, self._guesser.stems)
+        if guessing.choose_candidates(entries, self._guesser.evidence(keys), self._guesser):
+            attach_roles(entries, parts[:, 0], self._contexts)
+        return entries
+
+    def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:
+        return self._lattices.build(lanes, entries.take(lanes.fold(at, -1, ORDER).ravel()))

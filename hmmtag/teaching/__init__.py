@@ -1,1 +1,0 @@
-"""The rest of the HMM, on text: likelihood, trellises, sampling and learning without labels."""

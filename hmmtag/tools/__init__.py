@@ -1,0 +1,1 @@
+"""Whole jobs: filtering, training, evaluating, explaining, sampling and learning."""
