@@ -35,6 +35,13 @@ def test_downloads(upstream, url, member):
     assert Path("public/some/a.txt").read_text() == "words"
 
 
+def test_a_file_with_a_source_of_its_own(upstream):
+    shutil.copy("upstream/all.zip", "upstream/all.whl")
+    sources = {"some/b.txt": Source(f"{upstream}/all.whl", "inner/a.txt")}
+    fetch(f"{CHECKSUM}  some/b.txt", sources, Path("public"), None)
+    assert Path("public/some/b.txt").read_text() == "words"
+
+
 @pytest.mark.parametrize(("name", "message"), [("a.txt", "checksum"), ("b.txt", "404")])
 def test_a_wrong_or_missing_file_is_not_kept(upstream, name, message):
     with pytest.raises(SystemExit, match=message):
@@ -50,4 +57,4 @@ def test_a_local_copy():
 
 def test_every_file_has_a_source():
     names = (HERE / "SHA256SUMS").read_text().split()[1::2]
-    assert {name.partition("/")[0] for name in names} == set(SOURCES)
+    assert {name if name in SOURCES else name.partition("/")[0] for name in names} == set(SOURCES)

@@ -11,7 +11,7 @@ import tempfile
 from contextlib import chdir
 from importlib.metadata import version
 
-from tests.benchmarks import accuracy, chart, headline, inputs, wide
+from tests.benchmarks import accuracy, chart, chinese, headline, inputs, wide
 
 PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
 SECTIONS = {
@@ -25,6 +25,10 @@ SECTIONS = {
         accuracy.baum_welch,
         accuracy.merging,
     ],
+    "chinese": [chinese.words],
+    "search": [chinese.search],
+    "dictionaries": [chinese.dictionaries],
+    "chinese-costs": [chinese.costs],
     "temperatures": [accuracy.temperatures],
 }
 
@@ -34,8 +38,10 @@ print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_ve
 print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
 with tempfile.TemporaryDirectory() as folder, chdir(folder):
     os.environ["HMMTAG_CACHE"] = os.path.join(folder, "cache")
-    inputs.make_headline()
-    for name in sys.argv[1:] or ["headline", "wide"]:
+    names = sys.argv[1:] or ["headline", "wide"]
+    if {"headline", "wide", "training", "accuracy"} & {*names}:
+        inputs.make_headline()
+    for name in names:
         for step in SECTIONS[name]:
             step()
 if picture:

@@ -1,4 +1,4 @@
-"""jieba and rjieba as filters: cut.py rjieba|rjieba.tag|jieba|jieba.posseg < text
+"""jieba and rjieba as filters: cut.py rjieba|rjieba.search|rjieba.tag|jieba|jieba.posseg < text
 
 rjieba is quicker line by line than on large blocks, so that is how it is called.
 """
@@ -6,9 +6,10 @@ rjieba is quicker line by line than on large blocks, so that is how it is called
 import sys
 
 name, write = sys.argv[1], sys.stdout.write
-if name == "rjieba":
-    from rjieba import cut
+if name in ("rjieba", "rjieba.search"):
+    import rjieba
 
+    cut = rjieba.cut if name == "rjieba" else rjieba.cut_for_search
     for line in sys.stdin:
         write(" ".join(cut(line)))
 elif name == "rjieba.tag":
