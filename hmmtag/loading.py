@@ -1,8 +1,5 @@
-"""Opening models and dictionaries, through the cache of compiled arrays."""
+"""Opening models, through the cache of compiled arrays."""
 
-import hashlib
-import os
-from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmmtag.compute.files import StrPath
@@ -10,12 +7,13 @@ from hmmtag.errors import HmmtagError
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile, open_model
+from hmmtag.scoring.analyser import Origin
 
 if TYPE_CHECKING:
+    from hmmtag.model.base import Base
     from hmmtag.model.counts import Model
     from hmmtag.segmenting.segmenter import Segmenter
     from hmmtag.tagging.tagger import Tagger
-    from hmmtag.text.dictionary import Dictionary, Entry
 
 
 def load(model: StrPath, *, plain: bool = False) -> "Tagger | Segmenter":
@@ -47,13 +45,41 @@ def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "T
     """`counts`, if given, is what the file holds."""
     key = f"{file.digest}-{'plain' if plain else 'full'}"
     compiled = cached(key, len(file.data), lambda: _compile(file, plain, counts))
-    if compiled.fetch(Card).task == "tag":
-        from hmmtag.tagging.tagger import Tagger
+    origin = Origin(file, compiled.fetch(Card), plain, from_file)
+    return (_tagger if origin.card.task == "tag" else _segmenter)(origin, compiled)
 
-        return Tagger(file, compiled, plain)
+
+def _tagger(origin: Origin, compiled: Compiled) -> "Tagger":
+    from hmmtag.tagging.tagger import Tagger
+    from hmmtag.text.tokenising import Conventions
+
+    chinese = origin.card.chinese
+    cutter = load_segmenter(plain=origin.plain) if chinese else compiled.fetch(Conventions)
+    if origin.card.context:
+        from hmmtag.scoring.tags.scorer import ContextScorer
+
+        return Tagger(origin, ContextScorer(compiled), cutter)
+    from hmmtag.scoring.tags.plain import PlainScorer
+
+    return Tagger(origin, PlainScorer(_base(compiled)), cutter)
+
+
+def _segmenter(origin: Origin, compiled: Compiled) -> "Segmenter":
     from hmmtag.segmenting.segmenter import Segmenter
 
-    return Segmenter(file, compiled, plain)
+    if origin.card.context:
+        from hmmtag.scoring.cuts.scorer import ContextScorer, SegmenterTables
+
+        return Segmenter(origin, ContextScorer(compiled.fetch(SegmenterTables)))
+    from hmmtag.scoring.cuts.plain import PlainScorer
+
+    return Segmenter(origin, PlainScorer(_base(compiled)))
+
+
+def _base(compiled: Compiled) -> "Base":
+    from hmmtag.model.base import Base, BaseTables
+
+    return Base(compiled.fetch(BaseTables))
 
 
 def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
@@ -78,31 +104,3 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
 
         groups.append(compile_segmenter(model))
     return Compiled.of(*groups)
-
-
-def load_dictionary(
-    paths: Sequence[StrPath], entries: "Iterable[str | Entry | tuple[str, str]]" = ()
-) -> "Dictionary":
-    from hmmtag.formats.entries import read_entries
-    from hmmtag.text.dictionary import Dictionary, compile_dictionary, to_entry
-    from hmmtag.text.lines import ReadOptions, read_blocks
-
-    if isinstance(entries, str):
-        raise TypeError("entries must be an iterable of entries, not one string")
-    reading = ReadOptions(
-        remedy="save the dictionary as UTF-8; --encoding applies only to the input"
-    )
-    blocks = [
-        b for path in paths for b in read_blocks(os.fspath(path), reading, carriage_returns=True)
-    ]
-    if isinstance(entries, Mapping):
-        entries = entries.items()
-    extra = list(map(to_entry, entries))
-    digest = hashlib.sha256(ascii(extra).encode())
-    for block in blocks:
-        digest.update(block.text.encode())
-    return cached(
-        f"{digest.hexdigest()}-dictionary",
-        sum(len(block.text) for block in blocks),
-        lambda: Compiled.of(compile_dictionary([*read_entries(blocks), *extra])),
-    ).fetch(Dictionary)

@@ -1,6 +1,7 @@
 """Imports point one way."""
 
 import ast
+import graphlib
 
 import pytest
 
@@ -13,7 +14,11 @@ LAYERS = [
     "text",
     "formats",
     "model",
-    "scoring loading segmenting tagging",
+    "scoring",
+    "segmenting",
+    "tagging",
+    "annotating",
+    "loading",
     "tools",
     "api __init__",
     "cli __main__",
@@ -36,3 +41,17 @@ def test_imports_point_one_way(path):
     for package, *rest in imported(ast.parse((ROOT / path).read_bytes())):
         assert package != "hmmtag" or RANK[rest[0]] <= RANK[own]
         assert package != "click" or own == "cli"
+
+
+def test_no_module_imports_itself_through_others():
+    modules = {path.with_suffix("").parts: path for path in SOURCES}
+    graph = {
+        module: {
+            tuple(name[:length])
+            for name in imported(ast.parse((ROOT / path).read_bytes()))
+            for length in (-1, None)
+        }
+        & modules.keys()
+        for module, path in modules.items()
+    }
+    assert set(graphlib.TopologicalSorter(graph).static_order()) == set(modules)

@@ -78,7 +78,7 @@ def command(
     facts = {
         "model": analyser.name,
         "sha256": analyser.file.digest,
-        "plain": not analyser.card.context,
+        "plain": analyser.scorer.exact,
     }
     facts |= {"version": __version__, "task": analyser.card.task, **_as_json(report)}
     text = (

@@ -53,7 +53,8 @@ def open_router(
     segmenter: str | None = None,
 ) -> "Router":
     """`automatic` says that the user named no model, so that Chinese lines may go to zh-pos."""
-    from hmmtag.loading import load_dictionary, load_tagger
+    from hmmtag.loading import load_tagger
+    from hmmtag.model.dictionaries import load_dictionary
     from hmmtag.tools.routing import Router
 
     dictionary = load_dictionary(dictionaries) if dictionaries else None

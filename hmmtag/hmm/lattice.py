@@ -82,12 +82,13 @@ class Stream:
     """A sequence of any length, whose lattice is built a window at a time to bound memory."""
 
     def __init__(
-        self, size: int, window: int, steps: int, build: Callable[[Lanes], Lattice]
+        self, size: int, window: int, steps: int, build: Callable[[Lanes], Lattice], wide: int = 0
     ) -> None:
         self.size = size
         self.steps = steps
         self.windows = windows(size, window, steps)
         self.build = build
+        self._wide = wide
         self._latest: Lattice | None = None
 
     def lattice(self, lanes: Lanes) -> Lattice:
@@ -97,8 +98,9 @@ class Stream:
             self._latest = self.build(lanes)
         return self._latest
 
-    def in_windows_of(self, window: int) -> "Stream":
-        return Stream(self.size, window, self.steps, self.build)
+    def widened(self) -> "Stream":
+        """In windows of the size `wide`, if it has one: a posterior's passes can share a window."""
+        return Stream(self.size, self._wide, self.steps, self.build) if self._wide else self
 
     def whole(self, extra: int = 0) -> Lattice:
         """All of the stream, and `extra` edge positions after it, as one window."""

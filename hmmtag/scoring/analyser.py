@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from hmmtag.compute.files import StrPath, replacing
 from hmmtag.errors import HmmtagError
-from hmmtag.model.cache import Compiled
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile
 from hmmtag.options import MAX_NBEST
@@ -44,22 +43,27 @@ class Reading(NamedTuple):
     score: float
 
 
+class Origin(NamedTuple):
+    """Where an analyser came from."""
+
+    file: ModelFile
+    card: Card
+    plain: bool
+    reopen: Callable[[ModelFile, bool], "Analyser"]
+
+
 class Analyser:
     """Never changed once made, so threads may share it. It pickles as its model file."""
 
-    def __init__(self, file: ModelFile, compiled: Compiled, plain: bool) -> None:
-        self.file = file
-        self.plain = plain
-        self.card = compiled.fetch(Card)
+    def __init__(self, origin: Origin) -> None:
+        self.file, self.card, self.plain, self._reopen = origin
         self.dictionary: Dictionary | None = None
 
     def __repr__(self) -> str:
         return f"<{type(self).__name__} {self.name}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        from hmmtag.loading import from_file
-
-        return from_file, (self.file, self.plain), self._additions()
+        return self._reopen, (self.file, self.plain), self._additions()
 
     def _additions(self) -> dict[str, Any]:
         """The attributes that the model file does not give."""
@@ -88,7 +92,7 @@ class Analyser:
 
         An entry is a word, a (word, tag) pair or an `Entry`. A mapping gives words their tags.
         """
-        from hmmtag.loading import load_dictionary
+        from hmmtag.model.dictionaries import load_dictionary
 
         return self.obeying(load_dictionary(paths, entries))
 

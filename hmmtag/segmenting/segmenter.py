@@ -9,11 +9,10 @@ import numpy as np
 from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.errors import without_line
 from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.viterbi import best_path, path_scores
-from hmmtag.model.cache import Compiled
-from hmmtag.model.catalog import ModelFile
+from hmmtag.hmm.viterbi import path_scores
 from hmmtag.scoring.analyser import (
     Analyser,
+    Origin,
     Reading,
     Token,
     check_nbest,
@@ -22,34 +21,21 @@ from hmmtag.scoring.analyser import (
     tokens_of,
 )
 from hmmtag.scoring.cuts.gaps import Gaps
-from hmmtag.scoring.cuts.scorer import ContextScorer, SegmenterTables
+from hmmtag.scoring.protocol import CutScorer
 from hmmtag.segmenting.precut import restore_cut_lines
 from hmmtag.text.analysis import Analysis, interleave
-from hmmtag.text.text import Excerpt, Spans, Text
+from hmmtag.text.text import Spans, Text
 
 if TYPE_CHECKING:
-    from hmmtag.scoring.cuts.plain import PlainScorer
     from hmmtag.segmenting.search import KnownWords
-
-_USUAL_WORD_LENGTH = 2.0  # for a plain model, which is compiled without its words
 
 
 class Segmenter(Analyser):
     """Made by `hmmtag.load`, `hmmtag.train` or `hmmtag.merge`."""
 
-    def __init__(self, file: ModelFile, compiled: Compiled, plain: bool) -> None:
-        super().__init__(file, compiled, plain)
-        self.scorer: ContextScorer | PlainScorer
-        if self.card.context:
-            tables = compiled.fetch(SegmenterTables)
-            self.scorer = ContextScorer(tables)
-            self._word_length, self._fallbacks = tables.word_length, tables.fallbacks
-        else:
-            from hmmtag.model.base import Base, BaseTables
-            from hmmtag.scoring.cuts import plain as textbook
-
-            self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
-            self._word_length, self._fallbacks = _USUAL_WORD_LENGTH, np.zeros((0, 2), int)
+    def __init__(self, origin: Origin, scorer: CutScorer) -> None:
+        super().__init__(origin)
+        self.scorer = scorer
         self._known_words: KnownWords | None = None
 
     def segment(self, text: str, *, search: bool = False) -> list[str]:
@@ -101,10 +87,9 @@ class Segmenter(Analyser):
         """Cut many lines."""
         if nbest is not None:
             check_nbest(original, nbest)
-        excerpt = self.normalised(original)
+        excerpt = self.scorer.normalised(original)
         text, scorer = excerpt.text, self.scorer
-        symbols = scorer.symbols(text)
-        gaps = scorer.gaps(text, symbols)
+        symbols, gaps = scorer.read(text)
         unbreakable = gaps.joined.copy() if search else gaps.joined
         stream, cuts = self.decode(text, symbols, gaps)
 
@@ -129,19 +114,14 @@ class Segmenter(Analyser):
 
     def words_to_tag(self, text: Text) -> Spans:
         """The words of some normalised lines. A line that is already cut is left as it is."""
-        symbols = self.scorer.symbols(text)
-        gaps = self.scorer.gaps(text, symbols)
+        symbols, gaps = self.scorer.read(text)
         by_rule = gaps.cut.copy()
         _, cuts = self.decode(text, symbols, gaps)
         by_dictionary = gaps.cut & ~by_rule
         restore_cut_lines(
-            cuts, by_dictionary, text, self._word_length, partial(self._scores, symbols)
+            cuts, by_dictionary, text, self.scorer.word_length, partial(self._scores, symbols)
         )
         return text.between_cuts(cuts)
-
-    def normalised(self, text: Text) -> Excerpt:
-        """The text as the model reads it. A plain model takes it as it is."""
-        return text.normalised() if self.card.context else Excerpt(text, None)
 
     def decode(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
         """The best cuts, and the stream on which they are best."""
@@ -160,13 +140,7 @@ class Segmenter(Analyser):
 
     def _best(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
         stream = self.scorer.stream(symbols, gaps)
-        path = best_path(stream)
-        if not self.card.context and np.count_nonzero(path) < np.count_nonzero(symbols):
-            from hmmtag.model.base import require_possible
-
-            places = symbols.nonzero()[0]
-            require_possible(stream, symbols, text, Spans(places, places + 1), places)
-        return stream, self.scorer.cuts(path)
+        return stream, self.scorer.best_cuts(stream, symbols, text)
 
     def _scores(self, symbols: Ints, alternatives: list[Bools]) -> list[Floats]:
         free = np.zeros(len(symbols), bool)
@@ -183,7 +157,7 @@ class Segmenter(Analyser):
         from hmmtag.segmenting import search
 
         if self._known_words is None:
-            self._known_words = search.KnownWords(self.file, self._fallbacks)
+            self._known_words = search.KnownWords(self.file, self.scorer.fallbacks)
         return self._known_words.add_parts(analysis, self.dictionary, unbreakable)
 
 

@@ -10,10 +10,9 @@ from hmmtag.compute.arrays import Ints
 from hmmtag.errors import without_line
 from hmmtag.formats.universal import are_universal
 from hmmtag.hmm.viterbi import best_path
-from hmmtag.model.cache import Compiled
-from hmmtag.model.catalog import ModelFile
 from hmmtag.scoring.analyser import (
     Analyser,
+    Origin,
     Reading,
     Token,
     check_nbest,
@@ -21,42 +20,28 @@ from hmmtag.scoring.analyser import (
     readings_of,
     tokens_of,
 )
-from hmmtag.scoring.tags.guessing import GuesserTables
-from hmmtag.scoring.tags.layout import Placed
-from hmmtag.scoring.tags.neighbours import ContextTables
-from hmmtag.scoring.tags.scorer import ContextScorer, TaggerTables
+from hmmtag.scoring.protocol import Placed, TagScorer, Tokens
 from hmmtag.text.analysis import Analysis, Tag, interleave
-from hmmtag.text.text import Excerpt, Spans, Text
+from hmmtag.text.text import Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
 
 if TYPE_CHECKING:
-    from hmmtag.scoring.tags.plain import PlainScorer
     from hmmtag.segmenting.segmenter import Segmenter
 
 Sentence = str | Sequence[str]  # raw text, or its words
-
-_CONFIDENCE_WINDOW = 1 << 16
 
 
 class Tagger(Analyser):
     """Made by `hmmtag.load`, `hmmtag.train` or `hmmtag.merge`."""
 
-    def __init__(self, file: ModelFile, compiled: Compiled, plain: bool) -> None:
-        super().__init__(file, compiled, plain)
-        self.scorer: ContextScorer | PlainScorer
-        if self.card.context:
-            self.scorer = ContextScorer(
-                compiled.fetch(TaggerTables),
-                compiled.fetch(ContextTables),
-                compiled.fetch(GuesserTables),
-            )
-        else:
-            from hmmtag.model.base import Base, BaseTables
-            from hmmtag.scoring.tags import plain as textbook
-
-            self.scorer = textbook.PlainScorer(Base(compiled.fetch(BaseTables)))
-        self._conventions = None if self.card.chinese else compiled.fetch(Conventions)
-        self._segmenter: Segmenter | None = None
+    def __init__(
+        self, origin: Origin, scorer: TagScorer, cutter: "Conventions | Segmenter"
+    ) -> None:
+        """`cutter` finds the words of raw text."""
+        super().__init__(origin)
+        self.scorer = scorer
+        self._cutter = cutter
+        self._segmenter: Segmenter | None = None  # one that the user chose instead
         self.universal = are_universal(self.card.tags)
         self._tag_set = [Tag(name, self.universal) for name in self.card.tags]
 
@@ -111,8 +96,7 @@ class Tagger(Analyser):
         if nbest is not None:
             check_nbest(original, nbest)
         analysis, placed, fixed = self.prepare(original, words, given)
-        if confidence and self.card.context:  # it takes three passes, which one window can share
-            placed = placed._replace(stream=placed.stream.in_windows_of(_CONFIDENCE_WINDOW))
+        stream = placed.stream.widened() if confidence else placed.stream
 
         def tagged(path: Ints) -> Analysis:
             tags = placed.tags_of(path.take(placed.positions))
@@ -124,20 +108,19 @@ class Tagger(Analyser):
             from hmmtag.hmm.forward_backward import span_posteriors
 
             positions, temperature = placed.positions, self.card.temperature
-            posteriors = span_posteriors(placed.stream, path, positions, positions, temperature)
+            posteriors = span_posteriors(stream, path, positions, positions, temperature)
             if fixed is not None:
                 posteriors[fixed >= 0] = 1
             return result._replace(confidence=posteriors)
 
-        path = best_path(placed.stream)
-        if placed.symbols is not None and not path.take(placed.positions).all():
-            self.require_possible(analysis, placed)
+        path = best_path(stream)
+        self.scorer.check(placed, path, original, analysis.spans)
         if nbest is None:
             return tagged(path)
         from hmmtag.hmm.nbest import ranked_paths
 
         starts = np.append(0, placed.edges[:-1] + 1)
-        ranks = ranked_paths(placed.stream, starts, placed.edges, nbest)
+        ranks = ranked_paths(stream, starts, placed.edges, nbest)
         result = interleave([tagged(p).rows(lines)._replace(scores=s) for lines, p, s in ranks])
         return result if fixed is None else result.without_repeats()
 
@@ -145,39 +128,19 @@ class Tagger(Analyser):
         self, original: Text, words: Spans | None = None, given: Sequence[str | None] | None = None
     ) -> tuple[Analysis, Placed, Ints | None]:
         """The untagged words, their stream, and each one's tag where it is fixed, or else -1."""
-        text, landmarks = excerpt = original.normalised()
+        text, _ = excerpt = original.normalised()
         spans = self._tokens(text) if words is None else excerpt.from_original(words)
-        offsets = text.line_offsets(spans)
+        words, offsets = words or excerpt.to_original(spans), text.line_offsets(spans)
         fixed, tag_set = self._fixed_tags(text, spans, given)
-        if self.card.context:
-            symbols = self.scorer.read(text, spans, offsets)
-        del text, excerpt  # a huge line's normalised copy is a third of the memory
-        words = words or Excerpt(original, landmarks).to_original(spans)
-        del spans
-        if not self.card.context:
-            symbols = self.scorer.read(original, words, offsets)
         forced = None if fixed is None else np.where(fixed < len(self._tag_set), fixed, -1)
-        placed = self.scorer.place(symbols, offsets, forced)
+        placed = self.scorer.place(Tokens(original, words, text, spans, offsets), forced)
         return Analysis.of(original, words, self.name, offsets, tag_set), placed, fixed
 
-    def require_possible(self, analysis: Analysis, placed: Placed) -> None:
-        """Raise an error that names the first word that the model cannot produce, if any."""
-        from hmmtag.model.base import require_possible
-
-        if placed.symbols is not None:
-            require_possible(
-                placed.stream, placed.symbols, analysis.text, analysis.spans, placed.positions
-            )
-
     def _tokens(self, text: Text) -> Spans:
-        if self._segmenter is None:
-            if self._conventions:
-                return tokenise(text, self._conventions, self.dictionary)
-            from hmmtag.loading import load_segmenter
-
-            self._segmenter = load_segmenter("zh-seg", plain=self.plain)
-        segmenter = self._segmenter.obeying(self.dictionary) if self.dictionary else self._segmenter
-        return segmenter.words_to_tag(text)
+        cutter = self._segmenter or self._cutter
+        if isinstance(cutter, Conventions):
+            return tokenise(text, cutter, self.dictionary)
+        return (cutter.obeying(self.dictionary) if self.dictionary else cutter).words_to_tag(text)
 
     def _fixed_tags(
         self, text: Text, words: Spans, given: Sequence[str | None] | None

@@ -44,11 +44,10 @@ def observe(model: Tagger | Segmenter, text: Text, tokenized: bool) -> Observati
     """`model` was loaded as plain."""
     if isinstance(model, Tagger):
         analysis, placed, _ = model.prepare(text, text.chunks() if tokenized else None)
-        assert placed.symbols is not None
         return Observations(
             text, analysis.spans, placed.positions, placed.edges, placed.symbols, placed.stream
         )
-    symbols, spans = model.scorer.symbols(text), characters_of(text)
+    symbols, spans = model.scorer.read(text)[0], characters_of(text)
     return Observations(
         text, spans, spans.starts, text.line_ends, symbols, base_of(model).stream(symbols)
     )

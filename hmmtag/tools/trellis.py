@@ -8,7 +8,7 @@ from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.hmm.forward_backward import tables
 from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.viterbi import viterbi_table
+from hmmtag.hmm.viterbi import best_path, viterbi_table
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.text import Text
@@ -64,7 +64,7 @@ def trellis(
     cells = np.full((len(words), len(model.card.tags)), np.nan)
     pointers = np.full(cells.shape, -1)
     for column, position in enumerate(positions):
-        shown = (labels[position] >= 0) & (reachable[position] | (not model.card.context))
+        shown = (labels[position] >= 0) & (reachable[position] | model.scorer.exact)
         for tag in set(labels[position, shown].tolist()):
             alike = (shown & (labels[position] == tag)).nonzero()[0]
             cells[column, tag] = combine(by_state[algorithm][position, alike])
@@ -79,7 +79,7 @@ def trellis(
     return Trellis(
         model.name,
         algorithm,
-        not model.card.context,
+        model.scorer.exact,
         words,
         guessed,
         model.card.tags,
@@ -99,7 +99,7 @@ def _check_length(count: int) -> None:
 def _tagged(tagger: Tagger, text: Text, tokenized: bool) -> _Line:
     analysis, placed, _ = tagger.prepare(text, text.chunks() if tokenized else None)
     _check_length(len(placed.positions))
-    tagger.require_possible(analysis, placed)
+    tagger.scorer.check(placed, best_path(placed.stream), text, analysis.spans)
     lattice = placed.stream.whole()
     labels = np.full((placed.stream.size, lattice.states), -1)
     for state in range(lattice.states):
@@ -112,12 +112,12 @@ def _tagged(tagger: Tagger, text: Text, tokenized: bool) -> _Line:
 
 
 def _segmented(segmenter: Segmenter, original: Text) -> _Line:
-    excerpt = segmenter.normalised(original)
+    excerpt = segmenter.scorer.normalised(original)
     spans = characters_of(excerpt.text)
     _check_length(len(spans.starts))
     scorer = segmenter.scorer
-    symbols = scorer.symbols(excerpt.text)
-    stream, _ = segmenter.decode(excerpt.text, symbols, scorer.gaps(excerpt.text, symbols))
+    symbols, gaps = scorer.read(excerpt.text)
+    stream, _ = segmenter.decode(excerpt.text, symbols, gaps)
     labels = np.full((stream.size, len(scorer.state_labels)), -1)
     labels[spans.starts] = scorer.state_labels
     guessed = symbols[spans.starts] == scorer.unseen

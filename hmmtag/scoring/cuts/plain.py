@@ -4,11 +4,12 @@ import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints
 from hmmtag.hmm.lattice import Stream
-from hmmtag.model.base import UNSEEN, Base
+from hmmtag.hmm.viterbi import best_path
+from hmmtag.model.base import UNSEEN, Base, require_possible
 from hmmtag.scoring.cuts.gaps import Gaps, minimal_gaps
 from hmmtag.text import bmes
 from hmmtag.text.characters import CharacterTable
-from hmmtag.text.text import Text
+from hmmtag.text.text import Excerpt, Spans, Text
 
 _ALLOWED = np.array([[True] * 4, bmes.CLOSES_WORD, ~bmes.CLOSES_WORD])  # free, cut, joined
 _CUT_AFTER = np.append(True, bmes.CLOSES_WORD)  # by slot: the edge, then the labels
@@ -17,7 +18,10 @@ _CUT_AFTER = np.append(True, bmes.CLOSES_WORD)  # by slot: the edge, then the la
 class PlainScorer:
     """Whitespace is an edge, so each run of characters is a sequence of its own."""
 
+    exact = True
     unseen = UNSEEN
+    word_length = 2.0  # it is compiled without its words
+    fallbacks = np.zeros((0, 2), np.int64)
     lead = 0
     state_labels = np.arange(-1, len(bmes.LABELS))
 
@@ -28,16 +32,23 @@ class PlainScorer:
             np.int32,
         )
 
-    def symbols(self, text: Text) -> Ints:
-        return self._numbers_from_1(text.codes) - 1
+    def normalised(self, text: Text) -> Excerpt:
+        return Excerpt(text, None)
 
-    def gaps(self, text: Text, symbols: Ints) -> Gaps:
-        return minimal_gaps(text)
+    def read(self, text: Text) -> tuple[Ints, Gaps]:
+        return self._numbers_from_1(text.codes) - 1, minimal_gaps(text)
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
         return self.base.stream(
             symbols, gaps.cut + np.uint8(2) * gaps.joined, _ALLOWED, force=False
         )
+
+    def best_cuts(self, stream: Stream, symbols: Ints, text: Text) -> Bools:
+        path = best_path(stream)
+        if np.count_nonzero(path) < np.count_nonzero(symbols):
+            places = symbols.nonzero()[0]
+            require_possible(stream, symbols, text, Spans(places, places + 1), places)
+        return self.cuts(path)
 
     def cuts(self, path: Ints) -> Bools:
         return _CUT_AFTER.take(path)

@@ -14,6 +14,7 @@ from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.packed import FORBIDDEN, ORDER, STEPS, ContextLattice
+from hmmtag.hmm.viterbi import best_path
 from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
 from hmmtag.text.characters import (
     CASED,
@@ -26,7 +27,7 @@ from hmmtag.text.characters import (
     plain,
     plain_codes,
 )
-from hmmtag.text.text import Text, runs
+from hmmtag.text.text import Excerpt, Text, runs
 
 LABELS, EDGES = 4, 8
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
@@ -66,12 +67,14 @@ def trigram_keys(rows: Ints, before: Ints, characters: int) -> Ints:
 class ContextScorer:
     """Scores cuts by the trigram model."""
 
+    exact = False
     unseen = UNSEEN
-    lead = 1  # a word's positions begin this far before its first character: at the cut
+    lead = 1  # at the cut
     state_labels = LABEL_OF_SLOTS
 
     def __init__(self, tables: SegmenterTables) -> None:
         self.tables = tables
+        self.word_length, self.fallbacks = tables.word_length, tables.fallbacks
         numbers = {character: n for n, character in enumerate(tables.characters, FIRST_CHARACTER)}
         numbers |= {" ": EDGE, "\n": EDGE}
         numbers |= {chr(a): numbers.get(chr(b), UNSEEN) for a, b in tables.fallbacks.tolist()}
@@ -79,18 +82,19 @@ class ContextScorer:
             lambda character: numbers.get(fold(character, tables.spaced_letters), UNSEEN), np.int32
         )
 
-    def symbols(self, text: Text) -> Ints:
-        return self._numbers(text.codes)
+    def normalised(self, text: Text) -> Excerpt:
+        return text.normalised()
 
-    def gaps(self, text: Text, symbols: Ints) -> Gaps:
-        """Also hides the signs within words, lest the comma of 1,200 pass for a pause."""
+    def read(self, text: Text) -> tuple[Ints, Gaps]:
+        """The signs within words are hidden, lest the comma of 1,200 pass for a pause."""
+        symbols = self._numbers(text.codes)
         gaps = rule_gaps(text, symbols == UNSEEN, self.tables.spaced_letters)
         if self.tables.spaced_letters and text.present & CASED:
             self._part_from_guests(gaps, text, symbols)
         inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
         inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
         symbols[inner] = symbols.take(inner - 1)
-        return gaps
+        return symbols, gaps
 
     def _part_from_guests(self, gaps: Gaps, text: Text, symbols: Ints) -> None:
         """A Latin letter shares a word only with what it did in the corpus: 卡拉OK, not A和B."""
@@ -105,6 +109,9 @@ class ContextScorer:
         return Stream(
             len(symbols), _WINDOW, _STEPS, lambda lanes: self._lattice(lanes, symbols, gaps)
         )
+
+    def best_cuts(self, stream: Stream, symbols: Ints, text: Text) -> Bools:
+        return self.cuts(best_path(stream))
 
     def cuts(self, path: Ints) -> Bools:
         cuts: Bools = path == 0

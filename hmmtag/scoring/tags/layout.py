@@ -1,21 +1,8 @@
 """Laying the words of many lines out as one stream."""
 
-from collections.abc import Callable
-from typing import NamedTuple
-
 import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints
-from hmmtag.hmm.lattice import Stream
-
-
-class Placed(NamedTuple):
-    stream: Stream
-    positions: Ints  # of each word
-    edges: Ints  # the position of the edge that closes each line
-    tags_of: Callable[[Ints], Ints]  # from a slot for each word to its tag
-    guessed: Callable[[], Bools]  # which words the model has not seen
-    symbols: Ints | None = None  # at each position, if the model may be unable to produce them
 
 
 def place(offsets: Ints, breaks: Bools | None = None) -> tuple[Ints, Ints]:

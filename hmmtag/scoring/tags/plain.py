@@ -3,23 +3,22 @@
 import numpy as np
 
 from hmmtag.compute.arrays import Ints
-from hmmtag.model.base import UNSEEN, Base
-from hmmtag.scoring.tags.layout import Placed, place
+from hmmtag.model.base import UNSEEN, Base, require_possible
+from hmmtag.scoring.protocol import Placed, Tokens
+from hmmtag.scoring.tags.layout import place
 from hmmtag.text.text import Spans, Text
 
 
 class PlainScorer:
+    exact = True
+
     def __init__(self, base: Base) -> None:
         self.base = base
 
-    def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
-        return self.base.number(text.words(words))
-
-    def place(self, words: Ints, offsets: Ints, forced: Ints | None) -> Placed:
-        """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
-        positions, edges = place(offsets)
+    def place(self, tokens: Tokens, forced: Ints | None) -> Placed:
+        positions, edges = place(tokens.offsets)
         symbols = np.zeros(edges[-1] + 1, np.int64)
-        symbols[positions] = words
+        symbols[positions] = self.base.number(tokens.typed.words(tokens.typed_spans))
         if forced is None:
             stream = self.base.stream(symbols)
         else:
@@ -32,7 +31,11 @@ class PlainScorer:
             stream,
             positions,
             edges,
+            symbols,
             lambda slots: slots - 1,
             lambda: symbols[positions] == UNSEEN,
-            symbols,
         )
+
+    def check(self, placed: Placed, path: Ints, text: Text, words: Spans) -> None:
+        if not path.take(placed.positions).all():
+            require_possible(placed.stream, placed.symbols, text, words, placed.positions)

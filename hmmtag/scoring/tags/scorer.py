@@ -9,8 +9,10 @@ from hmmtag.compute.hashing import HashTable
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.packed import ORDER, STEPS, ContextLattice
+from hmmtag.model.cache import Compiled
+from hmmtag.scoring.protocol import Placed, Tokens
 from hmmtag.scoring.tags import guessing
-from hmmtag.scoring.tags.layout import Placed, place
+from hmmtag.scoring.tags.layout import place
 from hmmtag.scoring.tags.neighbours import ContextTables, LatticeBuilder, attach_roles, hold
 from hmmtag.scoring.tags.words import (
     ENTRY,
@@ -27,7 +29,7 @@ from hmmtag.text.text import Spans, Text
 
 GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
-_WINDOW = 3 << 13
+_WINDOW, _WIDE = 3 << 13, 1 << 16
 _SLICE = 1 << 18
 _EDGE_ROW = np.zeros(1, np.int64)
 
@@ -43,9 +45,11 @@ class TaggerTables(NamedTuple):
 class ContextScorer:
     """Scores tags by the second-order model."""
 
-    def __init__(
-        self, tables: TaggerTables, contexts: ContextTables, guesser: guessing.GuesserTables
-    ) -> None:
+    exact = False
+
+    def __init__(self, compiled: Compiled) -> None:
+        tables, contexts = compiled.fetch(TaggerTables), compiled.fetch(ContextTables)
+        guesser = compiled.fetch(guessing.GuesserTables)
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
         self._contexts, self._guesser = contexts, guesser
         self._folds = Folds.of(tables.fallbacks)
@@ -53,7 +57,7 @@ class ContextScorer:
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
         self._lattices = LatticeBuilder(contexts, self._tags)
 
-    def read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
+    def _read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
         """Each word's entry, from the lexicon or guessed; and then the edge's."""
         caseless = self._caseless(text, offsets)
         if len(caseless) <= _SLICE:
@@ -65,8 +69,8 @@ class ContextScorer:
             entries[start : part.stop + 1] = self._entries(text, spans, caseless[part])
         return entries
 
-    def place(self, entries: Ints, offsets: Ints, forced: Ints | None) -> Placed:
-        """The stream of what `read` gave. `forced` holds a word to one tag, where it is not -1."""
+    def place(self, tokens: Tokens, forced: Ints | None) -> Placed:
+        entries = self._read(tokens.text, tokens.spans, offsets := tokens.offsets)
         if forced is not None:
             held = (forced >= 0).nonzero()[0]
             hold(entries, held, forced[held] + 1, self._contexts)
@@ -79,14 +83,18 @@ class ContextScorer:
         at.fill(-1)
         at[positions] = np.arange(len(positions), dtype=np.int32)
         return Placed(
-            Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at)),
+            Stream(len(at), _WINDOW, STEPS, lambda lanes: self._lattice(lanes, entries, at), _WIDE),
             positions,
             edges,
+            at,
             tags_of=lambda slots: self._role_tags.take(
                 entries["roles"][np.arange(len(slots)), slots]
             ),
             guessed=lambda: ~entries["known"][:-1],
         )
+
+    def check(self, placed: Placed, path: Ints, text: Text, words: Spans) -> None:
+        """Every word has a candidate."""
 
     def candidates(self, word: Text) -> list[tuple[int, float]]:
         """The tags that one word may take, and its chance of each before context is seen."""
