@@ -39,20 +39,12 @@ from hmmtag.scoring.cuts.scorer import (
     fold,
     trigram_keys,
 )
+from hmmtag.scoring.cuts.settings import SETTINGS, Settings
 from hmmtag.text import bmes
 from hmmtag.text.characters import CASED, LETTER, has, kinds_of
 from hmmtag.text.simplified import fallbacks
 from hmmtag.text.text import codes_of
 
-# Tuned on People's Daily. Discounts are for n-grams seen 0, 1, 2, and 3 or more times.
-_TRIGRAM_DISCOUNTS = np.array([0, 0.9, 1.5, 1.6])
-_BIGRAM_DISCOUNTS = np.array([0, 0.7, 1.2, 1.5])
-_UNIGRAM_DISCOUNTS = np.array([0, 0.8, 0.8, 0.8])
-_OWN_LABEL_WEIGHT = 0.1  # of log P(label | character), which steadies rare contexts
-_UNIGRAM_WEIGHT, _TRIGRAM_WEIGHT = 1.1, 0.9
-_CUT_BONUS = 0.6  # an n-gram model of characters makes too few cuts
-_STRANGERS_PENALTY = 0.45  # for joining two characters that the corpus never has side by side
-_LEAST_BONUS = 0.55  # a trigram with less is dropped, at next to no cost in accuracy
 _SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
 _MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
@@ -81,7 +73,7 @@ class _Alphabet(NamedTuple):
         return len(self.characters) + FIRST_CHARACTER
 
 
-def compile_segmenter(model: Model) -> SegmenterTables:
+def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterTables:
     alphabet = _alphabet(model)
     count = alphabet.size
     trigrams = _fold_trigrams(model, alphabet)
@@ -97,16 +89,23 @@ def compile_segmenter(model: Model) -> SegmenterTables:
     cells = rows * EDGES + trigrams.edge
     amounts = trigrams.counts.astype(float)
     amounts[inner] = 1
-    bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts))
+    bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts), settings)
 
     del amounts
     pair, before, edge, counts = (column[inner] for column in trigrams)
     history = pair_table(before.astype(np.int64) * count + pair // count) * LABELS + (edge >> 1)
-    share, keep = _discount(history, counts, _TRIGRAM_DISCOUNTS, len(scores) * LABELS)
-    bonus = _TRIGRAM_WEIGHT * np.log1p(share / (keep.take(history) * bigram.take(cells[inner])))
+    discounts = [
+        settings.trigram_discount_1,
+        settings.trigram_discount_2,
+        settings.trigram_discount_3,
+    ]
+    share, keep = _discount(history, counts, discounts, len(scores) * LABELS)
+    bonus = settings.trigram_weight * np.log1p(
+        share / (keep.take(history) * bigram.take(cells[inner]))
+    )
     by_label = scores.reshape(-1, 2, LABELS)
     by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
-    kept = (bonus > _LEAST_BONUS).nonzero()[0]
+    kept = (bonus > settings.least_bonus).nonzero()[0]
     keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
     edge, bonus = edge.take(kept), _as_scores(bonus.take(kept))
     # Building a hash table takes as much memory again as all of these.
@@ -157,7 +156,7 @@ def _beside_guests(trigrams: _Trigrams, alphabet: _Alphabet) -> Bools:
 
 
 def _bigrams(
-    model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats
+    model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats, settings: Settings
 ) -> tuple[Floats, Floats]:
     """The cells' probabilities, and the scores (rows, EDGES) up to this level."""
     count = alphabet.size
@@ -171,20 +170,21 @@ def _bigrams(
     )
     totals = totals.reshape(count, LABELS)
 
-    unigram = _unigram(model, totals, endings)
+    unigram = _unigram(model, totals, endings, settings.unigram_discount)
     history = firsts.take(cell_pairs) * LABELS + (edges >> 1)
-    share, keep = _discount(history, counts.take(cells), _BIGRAM_DISCOUNTS, count * LABELS)
+    discounts = [settings.bigram_discount_1, settings.bigram_discount_2, settings.bigram_discount_3]
+    share, keep = _discount(history, counts.take(cells), discounts, count * LABELS)
     backed_off = keep.take(history) * unigram.take(endings)
     bigram = np.zeros(len(counts), np.float32)
     bigram[cells] = share + backed_off
 
     own_label = (totals + 0.5) / (totals.sum(axis=1, keepdims=True) + 2)
-    by_label = np.log(keep).reshape(count, LABELS) + _OWN_LABEL_WEIGHT * np.log(own_label)
-    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += _CUT_BONUS
-    by_character = _UNIGRAM_WEIGHT * np.log(unigram) + by_label[:, _LATER]
+    by_label = np.log(keep).reshape(count, LABELS) + settings.own_label_weight * np.log(own_label)
+    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += settings.cut_bonus
+    by_character = settings.unigram_weight * np.log(unigram) + by_label[:, _LATER]
     scores = by_character.astype(np.float32).take(np.append(np.arange(count), lasts), axis=0)
     scores.ravel()[cells] += np.log1p(share / backed_off)
-    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= _STRANGERS_PENALTY
+    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= settings.strangers_penalty
     return bigram, scores
 
 
@@ -205,14 +205,18 @@ def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
     )
 
 
-def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tuple[Floats, Floats]:
+def _discount(
+    history: Ints, counts: Ints, discounts: list[float], size: int
+) -> tuple[Floats, Floats]:
     """Each n-gram's own share of its history, and what each history keeps for backing off.
 
-    >>> share, keep = _discount(np.array([0, 0]), np.array([1, 3]), np.full(4, 0.5), 2)
+    `discounts` are for a count of 1, 2 and so on. The last serves for all greater counts.
+
+    >>> share, keep = _discount(np.array([0, 0]), np.array([1, 3]), [0.5], 2)
     >>> share.tolist(), keep.tolist()
     ([0.125, 0.625], [0.25, 1.0])
     """
-    taken = discounts.take(counts.astype(np.int64), mode="clip")
+    taken = np.array([0, *discounts]).take(counts.astype(np.int64), mode="clip")
     totals: Floats = np.bincount(history, counts, size)
     keep: Floats = np.bincount(history, taken, size)
     share = (counts - taken) / totals.take(history)
@@ -223,7 +227,7 @@ def _discount(history: Ints, counts: Ints, discounts: Floats, size: int) -> tupl
     return share, keep
 
 
-def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
+def _unigram(model: Model, totals: Floats, cells: Ints, discount: float) -> Floats:
     """P(character, label | the label before), as (characters, EDGES), from cells' endings."""
     moves = moves_of(model.transition, model.alpha, bmes.MAY_FOLLOW)
     emission = (totals + model.alpha) / (totals.sum(axis=0) + model.alpha * len(totals))
@@ -231,7 +235,7 @@ def _unigram(model: Model, totals: Floats, cells: Ints) -> Floats:
     history = np.tile(_EARLIER, len(totals))
     counts = np.bincount(cells, minlength=base.size)
     seen = counts.nonzero()[0]
-    share, keep = _discount(history[seen], counts[seen], _UNIGRAM_DISCOUNTS, LABELS)
+    share, keep = _discount(history[seen], counts[seen], [discount], LABELS)
     unigram: Floats = base * keep[_EARLIER]
     unigram[seen // EDGES, seen % EDGES] += share
     return unigram
