@@ -38,9 +38,13 @@ def command(names: tuple[str, ...], output: str, weights: list[int], quiet: bool
     from hmmtag.model.reading import load_model
     from hmmtag.model.writing import dump
 
+    def report(name: str, tags: list[str]) -> None:
+        console.note(f"{name} brings new tags: {' '.join(tags)}", quiet)
+
     console.refuse_overwriting(output, map(models.file_of, names))
     pairs = zip(names, weights or [1] * len(names), strict=True)
-    model = merge((name, load_model(open_model(name).data, name), weight) for name, weight in pairs)
+    parts = ((name, load_model(open_model(name).data, name), weight) for name, weight in pairs)
+    model = merge(parts, report)
     with console.writing(output) as write:
         write(dump(model))
     console.note(f"merged {models.summary(model)}; wrote {output}", quiet)

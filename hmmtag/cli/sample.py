@@ -3,8 +3,7 @@
 import click
 
 from hmmtag.cli import console, models, options
-
-_MAX_LENGTH = 1_000_000
+from hmmtag.options import MAX_SAMPLE_LENGTH
 
 
 @click.command(
@@ -21,10 +20,8 @@ _MAX_LENGTH = 1_000_000
 )
 @click.option(
     "--length",
-    type=click.IntRange(1, _MAX_LENGTH),
-    default=10,
-    show_default=True,
-    help="The symbols in each.",
+    type=click.IntRange(1, MAX_SAMPLE_LENGTH),
+    help="The symbols in each.  [default: 10, or as a model's stop table decides]",
 )
 @click.option("--seed", type=click.IntRange(0), help="Makes the draw repeatable.")
 @options.output_format("slash", "tsv", "conllu", "jsonl")
@@ -39,7 +36,7 @@ _MAX_LENGTH = 1_000_000
 def command(
     model: str | None,
     count: int,
-    length: int,
+    length: int | None,
     seed: int | None,
     format_: str | None,
     output: str | None,

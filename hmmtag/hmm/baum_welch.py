@@ -19,7 +19,8 @@ class Parameters(NamedTuple):
     start: Floats  # (K,)
     transition: Floats  # (K, K)
     emission: Floats  # (K, V)
-    may_end: Floats | None = None  # (K,) 1 where a sequence may end and 0 where not
+    end: Floats | None = None  # (K,) 1 where a sequence may end and 0 where not
+    stops: bool = False  # whether `end` is instead P(stop | state), and is learned too
 
 
 class Iteration(NamedTuple):
@@ -70,7 +71,7 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
 
     A possible move stays possible, however little the data uses it.
     """
-    chain = Chain(parameters.start, parameters.transition, parameters.may_end)
+    chain = Chain(parameters.start, parameters.transition, parameters.end)
     emission = Emission(parameters.emission.T)
     moves = np.zeros_like(chain.moves)
     emitted = np.zeros(emission.probabilities.shape[::-1])
@@ -82,11 +83,15 @@ def step(parameters: Parameters, batches: Sequence[Ints]) -> Iteration:
     if log_likelihood == -np.inf:
         raise HmmtagError("the starting model cannot produce one of the sequences")
     least = LEAST_MOVE * (chain.moves > 0)
+    rows = np.s_[1:, 0 if parameters.stops else 1 :]  # column 0 is the move to the edge
+    learned = chain.moves.copy()
+    learned[rows] = np.maximum(_normalised(moves[rows], chain.moves[rows]), least[rows])
     improved = Parameters(
         np.maximum(_normalised(moves[0, 1:], parameters.start), least[0, 1:]),
-        np.maximum(_normalised(moves[1:, 1:], parameters.transition), least[1:, 1:]),
+        learned[1:, 1:],
         _normalised(emitted[1:, 1:], parameters.emission),
-        parameters.may_end,
+        learned[1:, 0],
+        parameters.stops,
     )
     return Iteration(improved, log_likelihood, emitted[1:].sum(axis=1))
 

@@ -56,15 +56,15 @@ class Emission:
 class Chain:
     """An HMM's moves, with the edge between lines added as state 0, and its states from 1 on.
 
-    The edge's row is the start distribution, and its column says which states may end a line.
+    The edge's row is the start distribution, and its column weighs a line's end in each state.
     """
 
-    def __init__(self, start: Floats, transition: Floats, may_end: Floats | None = None) -> None:
+    def __init__(self, start: Floats, transition: Floats, end: Floats | None = None) -> None:
         self.moves = np.ones((len(start) + 1, len(start) + 1))
         self.moves[0, 1:] = start
         self.moves[1:, 1:] = transition
-        if may_end is not None:
-            self.moves[1:, 0] = may_end
+        if end is not None:
+            self.moves[1:, 0] = end
         self._lattice = ChainLattice if transition.min() >= LEAST_MOVE else LogChainLattice
 
     @cached_property

@@ -6,6 +6,7 @@ import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, run_starts, sorting_order
 from hmmtag.errors import HmmtagError
+from hmmtag.hmm.arithmetic import TINY
 from hmmtag.hmm.chain import Chain
 
 
@@ -28,18 +29,67 @@ def sample(
         cumulative = (moves[previous] * can_finish).cumsum(axis=1)
         if not cumulative[:, -1].all():
             raise HmmtagError(f"the model cannot produce a sequence of length {length}")
-        states[:, step] = (cumulative <= chances[:, step, :1] * cumulative[:, -1:]).sum(axis=1)
+        states[:, step] = _draw(cumulative, chances[:, step, 0])
         previous = states[:, step] + 1
+    symbols = _emit(emission_of, states.ravel(), chances[..., 1].ravel())
+    return states, symbols.reshape(count, length)
 
-    symbols = np.empty(count * length, np.int64)
-    order = sorting_order(states.ravel())
-    for places in np.split(order, run_starts(states.ravel()[order]).nonzero()[0])[1:]:
-        cumulative = emission_of(int(states.flat[places[0]])).cumsum()
+
+def sample_until_stop(
+    chain: Chain, emission_of: Callable[[int], Floats], count: int, rng: np.random.Generator
+) -> tuple[Ints, Ints, Ints]:
+    """The states and the symbols of sequences that end by themselves, joined, and their lengths."""
+    cumulative = _moves(chain).cumsum(axis=1)
+    going, here = np.arange(count), np.zeros(count, np.int64)
+    steps = []
+    while len(going):
+        here = _draw(cumulative[here], rng.random(len(going)))
+        going, here = going[here > 0], here[here > 0]
+        steps.append(np.stack([going, here - 1]))
+    owners, states = np.concatenate(steps, axis=1)
+    states = states[sorting_order(owners)]
+    return states, _emit(emission_of, states, rng.random(len(states))), np.bincount(owners)
+
+
+def mean_length(chain: Chain) -> float:
+    """Of the sequences of a chain that stops. It is vast or infinite if one may never end."""
+    moves = _moves(chain)
+    reached = new = moves[0] > 0
+    while new.any():
+        new = moves[new].any(axis=0) & ~reached
+        reached = reached | new
+    reached[0] = False
+    staying = moves[reached][:, reached]
+    try:
+        visits = np.linalg.solve(np.eye(len(staying)) - staying.T, moves[0, reached])
+    except np.linalg.LinAlgError:
+        return np.inf
+    return float(abs(visits).sum())
+
+
+def _moves(chain: Chain) -> Floats:
+    """The moves of a chain that stops, with no empty sequence, and rows that sum to exactly 1."""
+    moves = chain.moves.copy()
+    moves[0, 0] = 0
+    moves /= moves.sum(axis=1, keepdims=True).clip(TINY)
+    return moves
+
+
+def _draw(cumulative: Floats, chances: Floats) -> Ints:
+    """A column for each row of cumulative weights, by its chance from 0 to 1."""
+    columns: Ints = (cumulative <= chances[:, None] * cumulative[:, -1:]).sum(axis=1)
+    return columns
+
+
+def _emit(emission_of: Callable[[int], Floats], states: Ints, chances: Floats) -> Ints:
+    symbols = np.empty(len(states), np.int64)
+    order = sorting_order(states)
+    for places in np.split(order, run_starts(states[order]).nonzero()[0])[1:]:
+        cumulative = emission_of(int(states[places[0]])).cumsum()
         if not cumulative[-1]:
             raise HmmtagError("a state of the model emits nothing but unseen symbols")
-        targets = chances.reshape(-1, 2)[places, 1] * cumulative[-1]
-        symbols[places] = cumulative.searchsorted(targets, side="right")
-    return states, symbols.reshape(count, length)
+        symbols[places] = cumulative.searchsorted(chances[places] * cumulative[-1], side="right")
+    return symbols
 
 
 def _chances_to_finish(chain: Chain, length: int) -> list[Floats]:

@@ -26,7 +26,9 @@ class BaseTables(NamedTuple):
     symbols: list[str]
     start: Floats
     transition: Floats
-    may_end: Floats
+    end: Floats  # P(stop | tag) if the model `stops`; else 1 where a line may end, and 0 where not
+    stops: bool
+    partial: bool
     floor: Floats
     unseen: Floats
     offsets: Ints  # the cells of each symbol, as numbered in a stream
@@ -52,11 +54,21 @@ def smooth(model: Model) -> BaseTables:
     order = sorting_order(columns)
     may_start = bmes.OPENS_WORD if segmenter else np.ones(tags)
     may_follow = bmes.MAY_FOLLOW if segmenter else np.ones((tags, tags))
+    end = bmes.CLOSES_WORD.astype(float) if segmenter else np.ones(tags)
+    moves = model.transition
+    if stop := model.stop:  # the final state is one more column, smoothed with the others
+        last = stop.columns, np.full(len(stop.values), tags), stop.values
+        sources, targets, amounts = map(np.append, moves[:3], last)
+        moves = Table(sources, targets, amounts, moves.counted)
+        may_follow = np.column_stack([may_follow, end])
+    transition = moves_of(moves, model.alpha, may_follow)
     return BaseTables(
         model.symbols,
         moves_of(model.start, model.alpha, may_start[None])[0],
-        moves_of(model.transition, model.alpha, may_follow),
-        bmes.CLOSES_WORD.astype(float) if segmenter else np.ones(tags),
+        transition[:, :tags],
+        transition[:, tags] if stop else end,
+        stop is not None,
+        model.partial,
         floor,
         unseen,
         offsets_of(np.bincount(columns + FIRST_SYMBOL)),
@@ -80,8 +92,13 @@ class Base:
 
     def __init__(self, tables: BaseTables) -> None:
         self.tables = tables
-        self.chain = Chain(tables.start, tables.transition, tables.may_end)
+        self.chain = Chain(tables.start, tables.transition, tables.end)
         self.numbers = {symbol: index for index, symbol in enumerate(tables.symbols, FIRST_SYMBOL)}
+
+    def require_whole(self, job: str, name: str) -> None:
+        """What a partial model leaves out is not known to be impossible."""
+        if self.tables.partial:
+            raise HmmtagError(f"{job} needs a whole model, and this one has `partial: true`", name)
 
     def number(self, symbols: Sequence[str]) -> Ints:
         """The symbols as numbered in a stream.
@@ -152,7 +169,9 @@ def require_possible(
         index = positions.searchsorted(impossible.argmax(), side="right") - 1
         start, end = int(spans.starts[index]), int(spans.ends[index])
         fault = "has no possible tag at this point"
-        if symbols[positions[index]] == UNSEEN:
+        if not impossible[positions[index]]:
+            fault = "has no tag that can end a line"
+        elif symbols[positions[index]] == UNSEEN:
             run_together = end - start > 1 and has(text.kinds[start:end], HAN).all()
             fault = "is not one of its symbols" + "; put spaces between symbols" * bool(
                 run_together

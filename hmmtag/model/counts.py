@@ -39,7 +39,11 @@ class Context(NamedTuple):
     counts: Ints
 
 
-# The bits that a unit and `before` take when an event is packed into one sortable number.
+# An event as one sortable number, with the widths of its fields in bits:
+#
+#                 | previous |   unit   |  before  |
+#     tagger      |    25    |    25    |    13    |
+#     segmenter   |    21    |    21    |    21    |
 _EVENT_BITS = {"tag": (25, 13), "segment": (21, 21)}
 
 
@@ -81,6 +85,8 @@ class Model:
     start: Table  # (0, tag)
     transition: Table  # (tag, next tag)
     emission: Table  # (tag, symbol)
+    stop: Table | None = None  # (0, tag): the move to a final state, beside the transitions
+    partial: bool = False  # whether a row of probabilities may sum to less than 1
     alpha: float = 1.0
     closed_vocabulary: bool = False
     unseen: Floats | None = None  # each tag's P(unseen symbol), beside emission probabilities

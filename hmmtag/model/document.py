@@ -10,6 +10,7 @@ from typing import NamedTuple
 import yaml
 
 from hmmtag.errors import HmmtagError, quoted
+from hmmtag.model.counts import MAX_COUNT
 
 _MAX_DEPTH = 8
 _MAX_ALIASED = 1 << 20
@@ -50,6 +51,8 @@ class Node(NamedTuple):
             raise self.fault(f"{what} must be a number, not {quoted(self.text(what))}")
         if value < 0:
             raise self.fault(f"{what} is negative: {self.value}")
+        if value == MAX_COUNT and numerator == str(MAX_COUNT + 1):
+            return value + 2  # a float cannot hold it, and must not round it down to the limit
         return value
 
     def flag(self, what: str) -> bool:

@@ -1,7 +1,7 @@
 """Adding up counts: the sections of one corpus, or whole models."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import count
 
 import numpy as np
@@ -33,10 +33,11 @@ class _Sums:
     def __init__(self) -> None:
         self.keys, self.amounts = np.zeros(0, np.int64), np.zeros(0, np.int64)
 
-    def add(self, keys: Ints, amounts: Ints) -> None:
-        """Add amounts under distinct keys."""
+    def add(self, keys: Ints, amounts: Ints, weight: int) -> None:
+        """Add amounts, each `weight` times, under distinct keys."""
+        _check_limit(amounts.max(initial=1).item() * min(weight, 2 * MAX_COUNT))
         order = keys.argsort()
-        keys, amounts = keys[order], amounts[order]
+        keys, amounts = keys[order], amounts[order] * weight
         places = self.keys.searchsorted(keys)
         known = np.append(self.keys, -1)[places] == keys
         self.amounts = self.amounts.astype(np.result_type(self.amounts, amounts), copy=False)
@@ -44,6 +45,12 @@ class _Sums:
         new = (~known).nonzero()[0]
         self.keys = np.insert(self.keys, places[new], keys[new])
         self.amounts = np.insert(self.amounts, places[new], amounts[new])
+        _check_limit(self.amounts.max(initial=0).item())
+
+
+def _check_limit(largest: float) -> None:
+    if largest > MAX_COUNT:
+        raise HmmtagError("the counts would be over the limit of 2**53; use a smaller weight")
 
 
 class Total:
@@ -62,22 +69,19 @@ class Total:
         if len(self._tags) > MAX_TAGS:
             raise HmmtagError(TOO_MANY_TAGS)
         start, transition, emission = model.start, model.transition, model.emission
-        largest = max(float(table.values.sum()) for table in (start, transition, emission))
-        if weight >= MAX_COUNT or largest * weight + self._emission.amounts.sum() >= MAX_COUNT:
-            raise HmmtagError("the counts would be over the limit of 2**53; use a smaller weight")
         pairs = zip(
             map(model.symbols.__getitem__, emission.columns.tolist()),
             map(model.tags.__getitem__, emission.rows.tolist()),
             strict=True,
         )
         units = np.fromiter(map(self._units.__getitem__, pairs), np.int64, len(emission.rows))
-        self._start.add(tags[start.columns], start.values * weight)
+        self._start.add(tags[start.columns], start.values, weight)
         moves = tags[transition.rows] * MAX_TAGS + tags[transition.columns]
-        self._transition.add(moves, transition.values * weight)
-        self._emission.add(units, emission.values * weight)
+        self._transition.add(moves, transition.values, weight)
+        self._emission.add(units, emission.values, weight)
         if model.context:
             self._context.add(
-                self._renumbered(model.context, units, tags), model.context.counts * weight
+                self._renumbered(model.context, units, tags), model.context.counts, weight
             )
         self._words.update(
             model.words if weight == 1 else {w: n * weight for w, n in model.words.items()}
@@ -124,13 +128,21 @@ class Total:
         return pack_events(self._task, before, units[context.previous], units[context.unit])
 
 
-def merge(models: Iterable[tuple[str, Model, int]]) -> Model:
-    """The sum of (name, model, weight) triples, or an error that says why there is none."""
+def merge(
+    models: Iterable[tuple[str, Model, int]],
+    report: Callable[[str, list[str]], None] = lambda name, tags: None,
+) -> Model:
+    """The sum of (name, model, weight) triples, or an error that says why there is none.
+
+    `report` is told of each model that has tags which the larger ones lack.
+    """
     total = None
     parts: list[tuple[str, dict[str, float], Metadata]] = []
     for name, model, weight in models:
         if not model.counted:
             raise HmmtagError("it holds probabilities, and only counts can be merged", name)
+        if model.stop:
+            raise HmmtagError("it has a `stop` table, which cannot be merged", name)
         if total is None:
             total, kind = Total(model), _kind(model)
         for ours, theirs in zip(_kind(model), kind, strict=True):
@@ -144,6 +156,11 @@ def merge(models: Iterable[tuple[str, Model, int]]) -> Model:
         raise ValueError("there are no models to merge")
     largest_first = sorted(parts, key=lambda part: -sum(part[1].values()))
     _check_tag_sets([(name, tags) for name, tags, _ in largest_first])
+    known = set(largest_first[0][1])
+    for name, tags, _ in largest_first:
+        if new := sorted(tags.keys() - known):
+            report(name, new)
+            known.update(new)
     notes = [metadata for _, _, metadata in parts]
     return total.model(
         Metadata(

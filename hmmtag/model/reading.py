@@ -30,7 +30,8 @@ from hmmtag.text.addresses import EMAIL, URL
 _METADATA_KEYS = ("source", "terms", "meanings", "temperature")
 _TABLES = ("start", "transition", "emission")
 _KEYS = (
-    *("format", "task", *_TABLES, "alpha", "closed_vocabulary", "tags", *_METADATA_KEYS),
+    *("format", "task", *_TABLES, "stop", "partial", "alpha", "closed_vocabulary"),
+    *("tags", *_METADATA_KEYS),
     *("words", "context", "sealed", "end"),
 )
 _SUM_TOLERANCE = 1.5e-3  # allows thirds written as 0.333
@@ -101,9 +102,9 @@ def _model(root: Node) -> Model:
     task: Task = "tag" if fields["task"].value == "tag" else "segment"
 
     written = start, transition, emission = [_cells(name, fields[name]) for name in _TABLES]
-    tags = _tags(
-        task, fields, [*start.columns, *transition.rows, *transition.columns, *emission.rows]
-    )
+    stop = _cells("stop", fields["stop"]) if "stop" in fields else None
+    used = [*start.columns, *transition.rows, *transition.columns, *emission.rows]
+    tags = _tags(task, fields, used + (stop.columns if stop else []))
     symbols, emitted = numbered(emission.columns)
     if not symbols or not all(symbols):
         raise emission.node.fault("emission needs at least one symbol, and no empty one")
@@ -112,13 +113,18 @@ def _model(root: Node) -> Model:
     def numbers(names: list[str]) -> Ints:
         return np.fromiter(map(number.__getitem__, names), np.int64, len(names))
 
+    def one_row(cells: _Cells) -> Table:
+        return _table(cells, np.zeros(len(cells.values), np.int64), numbers(cells.columns))
+
     model = Model(
         task,
         tags,
         symbols,
-        _table(start, np.zeros(len(start.values), np.int64), numbers(start.columns)),
+        one_row(start),
         _table(transition, numbers(transition.rows), numbers(transition.columns)),
         _table(emission, numbers(emission.rows), emitted),
+        stop=one_row(stop) if stop else None,
+        partial=_flag(fields, "partial"),
         alpha=fields["alpha"].number("alpha") if "alpha" in fields else 1.0,
         closed_vocabulary=_flag(fields, "closed_vocabulary"),
         unseen=_unseen(fields["emission"].mapping("emission").get("unseen"), tags),
@@ -130,6 +136,8 @@ def _model(root: Node) -> Model:
         raise fields["alpha"].fault("alpha is over the limit of 2**53")
     if model.unseen is not None and (emission.counted or model.closed_vocabulary):
         raise emission.node.fault("`unseen` goes only with probabilities and an open vocabulary")
+    if model.stop:
+        _check_stop(model, model.stop, fields["stop"])
     _check_sums(model, written)
     if task == "segment":
         _check_bmes(model, written)
@@ -162,11 +170,11 @@ def _cells(name: str, table: Node) -> _Cells:
         raise table.fault(f"{name} must hold either `counts` or `probabilities`")
     node, what = fields["counts" if counted else "probabilities"], f"a value in {name}"
     if isinstance(node.value, str):
-        shape = {"start": "tag", "transition": "tag next", "emission": "tag symbol"}[name]
+        shape = {"transition": "tag next", "emission": "tag symbol"}.get(name, "tag")
         with _in_block(node):
             *names, written = rows.read_fields(node.value, shape + " value")
             return _Cells(names[0], names[-1], _numbers(written, what), counted, node)
-    by_row = {"": node} if name == "start" else node.mapping(name)
+    by_row = {"": node} if name in ("start", "stop") else node.mapping(name)
     cells = [
         (row, column, _cell(column, cell, what))
         for row, each in by_row.items()
@@ -188,7 +196,7 @@ def _cell(name: str, cell: Node, what: str) -> float:
 def _numbers(written: list[str], what: str) -> Floats:
     try:
         values = np.fromiter(map(float, written), float, len(written))
-        if ((values >= 0) & (values < np.inf)).all():
+        if ((values >= 0) & (values < MAX_COUNT)).all():
             return values
     except ValueError:
         pass
@@ -197,7 +205,7 @@ def _numbers(written: list[str], what: str) -> Floats:
 
 def _table(cells: _Cells, row_numbers: Ints, column_numbers: Ints) -> Table:
     values = cells.values
-    if values.max(initial=0) >= MAX_COUNT:
+    if values.max(initial=0) > MAX_COUNT:
         raise cells.node.fault("a value is over the limit of 2**53")
     if not run_starts(np.sort(column_numbers * MAX_TAGS + row_numbers)).all():
         raise cells.node.fault("a row of this table is given twice; keep one")
@@ -254,16 +262,36 @@ def _check_sums(model: Model, written: list[_Cells]) -> None:
         sums = np.bincount(table.rows, table.values, 1 if name == "start" else len(model.tags))
         if name == "emission" and model.unseen is not None:
             sums = sums + model.unseen
-        wrong = (abs(sums - 1) > _SUM_TOLERANCE) & (name == "start" or reached)
+        stop = model.stop if name == "transition" else None
+        if stop:
+            sums = sums + np.bincount(stop.columns, stop.values, len(sums))
+        excess = sums - 1 if model.partial else abs(sums - 1)
+        wrong = (excess > _SUM_TOLERANCE) & (name == "start" or reached)
         if not table.counted and wrong.any():
             tag, node = model.tags[wrong.argmax()], cells.node
             row = name if name == "start" else f"the {name} row of {quoted(tag)}"
-            if name != "start" and tag not in cells.rows:
-                raise node.fault(f"{row} is missing; add it, or check how that state is spelled")
+            total = sums[wrong.argmax()]
+            hint = "; if this is only part of a model, add `partial: true`" * bool(total < 1)
+            if name != "start" and tag not in cells.rows and not total:
+                fault = f"{row} is missing; add it, or check how that state is spelled"
+                raise node.fault(fault + hint)
             node = node.value.get(tag, node) if isinstance(node.value, dict) else node
             raise node.fault(
-                f"{row} sums to {sums[wrong.argmax()]:.6g}; probabilities must sum to 1"
+                f"{row}{', with its stop,' * bool(stop)} sums to {total:.6g}; "
+                f"probabilities must sum to {'at most ' * model.partial}1{hint}"
             )
+
+
+def _check_stop(model: Model, stop: Table, node: Node) -> None:
+    if model.context:
+        raise node.fault("`stop` is for a plain model; a context table has the ends of lines")
+    if stop.counted != model.transition.counted:
+        raise node.fault("stop and transition must both hold `counts`, or both `probabilities`")
+    if not stop.counted and not stop.values.any():
+        raise node.fault("no state can stop; give one a probability, or leave `stop` out")
+    for label in stop.columns[stop.values > 0]:
+        if model.task == "segment" and not bmes.CLOSES_WORD[label]:
+            raise node.fault(f"a line cannot end with {bmes.LABELS[label]}")
 
 
 def _check_bmes(model: Model, written: list[_Cells]) -> None:

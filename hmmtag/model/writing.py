@@ -28,6 +28,8 @@ def _lines(model: Model) -> Iterator[str]:
         yield f"alpha: {_number(model.alpha)}"
     if model.closed_vocabulary:
         yield "closed_vocabulary: true"
+    if model.partial:
+        yield "partial: true"
     if model.context:
         yield f"temperature: {_number(metadata.temperature)}"
     for name, text in (("source", metadata.source), ("terms", metadata.terms)):
@@ -39,6 +41,8 @@ def _lines(model: Model) -> Iterator[str]:
         yield from (f"  {_quote(tag)}: {_quote(meaning)}" for tag, meaning in metadata.meanings)
     yield from _table("start", model.start, None, model.tags)
     yield from _table("transition", model.transition, model.tags, model.tags)
+    if model.stop:
+        yield from _table("stop", model.stop, None, model.tags)
     # The context table refers to emission rows by number, so they must keep their order.
     yield from _table("emission", model.emission, model.tags, model.symbols, bool(model.context))
     if model.unseen is not None:

@@ -40,19 +40,23 @@ def describe(name: str, digest: str, model: Model, whole_matrix: bool) -> Iterat
     heading = ["tag", "count" * model.emission.counted, "meaning" * bool(meanings)]
     yield from ["", *aligned([heading, *rows]), "", "transitions of the base: P(next tag | tag)"]
     tables = smooth(model)
-    moves = zip(["(start)", *model.tags], [tables.start, *tables.transition], strict=True)
+    matrix, following = np.vstack([tables.start, tables.transition]), model.tags
+    if tables.stops:
+        matrix = np.column_stack([matrix, np.append(0, tables.end)])
+        following += ("(stop)",)
+    moves = zip(["(start)", *model.tags], matrix, strict=True)
     if whole_matrix or len(model.tags) <= _WIDEST_MATRIX:
         yield from aligned(
-            [["", *model.tags], *([tag, *(f"{p:.4g}" for p in row)] for tag, row in moves)]
+            [["", *following], *([tag, *(f"{p:.4g}" for p in row)] for tag, row in moves)]
         )
     else:
-        yield from aligned([[tag, *_likeliest(model.tags, row)] for tag, row in moves])
+        yield from aligned([[tag, *_likeliest(following, row)] for tag, row in moves])
         yield "(the likeliest only; --transitions shows them all)"
 
 
 def _smoothing(model: Model) -> str:
     if not (model.start.counted or model.transition.counted or model.emission.counted):
-        return "none: the file holds probabilities"
+        return "none: the file holds probabilities" + ", of a partial model" * model.partial
     names = {0.0: "none (maximum likelihood)", 1.0: "add-one"}
     base = names.get(model.alpha, f"add-{model.alpha:g}")
     if model.context is None:

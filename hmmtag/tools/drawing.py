@@ -122,6 +122,9 @@ def _summary(trellis: Trellis) -> list[str]:
     if not trellis.exact:
         return [f"{path} (score {trellis.path_score:.2f}, with the end of the line)"]
     lines = [f"{path} (probability {probability(trellis.path_score, 9)})"]
+    if trellis.end_score < -1e-9:
+        last = _printable(trellis.tags[trellis.path[-1]])
+        lines.insert(0, f"then P(stop | {last}) = {probability(trellis.end_score)}")
     if trellis.algorithm != "viterbi":
         lines.append(f"likelihood: {probability(trellis.total, 9)}")
     return lines

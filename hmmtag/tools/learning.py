@@ -39,6 +39,8 @@ def read_unlabelled(
     numbers: dict[str, int] = defaultdict(count(1).__next__)
     parts = [np.zeros(0, np.int32)]
     base = _with_unseen_slot(base_of(model)) if model else None
+    if model and base:
+        base.require_whole("baum-welch", model.name)
     for block in blocks:
         text = Text(block.text)
         if model is None or base is None:
@@ -75,12 +77,13 @@ def refine(
 ) -> Model:
     """Start from a model's base. Symbols that are new to it share its unseen slot."""
     base = base_of(model)
+    tables = base.tables
     _check_size(len(model.card.tags), data)
     numbers = base.number(data.symbols)
     emission = _with_unseen_slot(base).emission(numbers)
     emission[numbers == UNSEEN] /= max(np.count_nonzero(numbers == UNSEEN), 1)
     emission /= np.maximum(emission.sum(axis=0), 1)  # only a slot that was just added can exceed 1
-    start = Parameters(base.tables.start, base.tables.transition, emission.T, base.tables.may_end)
+    start = Parameters(tables.start, tables.transition, emission.T, tables.end, tables.stops)
     fitted = _fit(start, data, iterations, tolerance, lambda step, value: report(1, step, value))
     old = model.counts().metadata
     source = f"Baum-Welch, from {old.source or 'a starting model'}"
@@ -130,8 +133,10 @@ def _fit(
 def _model(
     fitted: Iteration, data: Unlabelled, like: Tagger | Segmenter | None, metadata: Metadata
 ) -> Model:
-    first, transition, emission, _ = fitted.parameters
-    if first.all() and transition.all():  # then any line is still possible, and the file is smaller
+    first, transition, emission, end, stops = fitted.parameters
+    assert end is not None
+    if first.all() and transition.all() and end.all():
+        # Any line is still possible without these, and the file is smaller.
         emission = emission * (emission >= _NEGLIGIBLE * emission.max(axis=0))
     # A state that emits many of the symbols seen just once is the likelier to emit a new one.
     once = np.bincount(data.stream)[1:] == 1
@@ -147,6 +152,7 @@ def _model(
         _table(first[None]),
         _table(transition),
         _table(emission),
+        stop=_table(end[None]) if stops else None,
         unseen=unseen,
         metadata=metadata,
     )

@@ -30,6 +30,7 @@ class Trellis(NamedTuple):
     pointers: Ints  # the best tag before, or -1
     path: Ints
     path_score: float
+    end_score: float  # the part of that which comes after the last word
     total: float  # over all paths, from the algorithm's own table
 
 
@@ -87,6 +88,7 @@ def trellis(
         pointers,
         path,
         float(best[-1].max()),
+        float(best[-1].max() - best[positions[-1], states[positions[-1]]]),
         float(np.logaddexp.reduce(whole)),
     )
 

@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import hmmtag
 from hmmtag.options import TASKS
-from tests.running import LABELLED, TAGGED, error_of, run
+from tests.running import LABELLED, TAGGED, error_of, invoke, run, write
 
 tokens = st.tuples(st.sampled_from(["a", "b", "Ab", "学校", "a@b.org"]), st.sampled_from("XYZ"))
 parts = st.lists(st.lists(tokens, min_size=1, max_size=4), min_size=1, max_size=3)
@@ -58,3 +58,23 @@ def test_unlike_models_are_refused(options, reason):
     run(f"train {options} -o b.yaml", "Dogs/NOUN chase/VERB cats/NOUN\n")
     assert error_of("merge a.yaml b.yaml -o c.yaml") == f"b.yaml: {reason}; they cannot be merged"
     assert not Path("c.yaml").exists()
+
+
+def test_new_tags_are_named():
+    run("train -o mine.yaml", "The/DT bear/NNN sleeps/VBZ")
+    run(f"train {TAGGED} -o big.yaml")
+    for names in ("big.yaml mine.yaml", "mine.yaml big.yaml"):
+        said = invoke(f"merge {names} -o both.yaml").stderr
+        assert said.splitlines()[:-1] == ["mine.yaml brings new tags: NNN"]
+
+
+@pytest.mark.parametrize("row", ["{N: {a: %d, b: 1}}", "|\n    N a %d\n    N b 1"])
+def test_a_count_may_reach_the_limit_and_no_more(row):
+    def model(count):
+        tables = "start: {counts: {N: 1}}\ntransition: {counts: {}}\nemission:\n  counts: "
+        return write("m.yaml", f"format: 1\ntask: tag\n{tables}{row % count}\n")
+
+    assert run(f"tag -m {model(2**53)}", "a") == "a/N\n"
+    assert "over the limit of 2**53" in error_of(f"tag -m {model(2**53 + 1)}", "a")
+    assert str(2**53) in run(f"merge {model(2**52)} m.yaml -o -")
+    assert "over the limit of 2**53" in error_of(f"merge {model(2**52 + 1)} m.yaml -o -")
