@@ -15,35 +15,27 @@ from hmmtag.compute.numbering import hash_in_order
 from hmmtag.hmm.packed import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.scoring.tags import keying
-from hmmtag.scoring.tags.events import Events, Smoothing
+from hmmtag.scoring.tags.events import Events
 from hmmtag.scoring.tags.guessing import GuesserTables
 from hmmtag.scoring.tags.keying import CURRENT, PREVIOUS
 from hmmtag.scoring.tags.neighbours import ContextTables, attach_roles
 from hmmtag.scoring.tags.scorer import TaggerTables
+from hmmtag.scoring.tags.settings import TUNED, Settings
 from hmmtag.scoring.tags.vocabulary import Lexicon
 from hmmtag.scoring.tags.words import CASES, EDGE_ENTRY
 from hmmtag.text.addresses import EMAIL, URL
 
-# Tuned together on English, Hungarian and Chinese. Names read "outcome given history".
-_TAG_GIVEN_TAG_WEIGHT = 1.15
-_TAG_GIVEN_TWO_TAGS = Smoothing(5.0, at_starts=False)
-_TAG_GIVEN_WORD = Smoothing(2.0, 0.8, 1.15, at_starts=False)
-_TAG_GIVEN_TAG_AND_WORD = Smoothing(6.0, 0.8, at_starts=False)
-_WORD_GIVEN_TWO_TAGS = Smoothing(2.0, 0.55)
-_WORD_GIVEN_THREE_TAGS = Smoothing(0.4, 0.7, 0.3, at_starts=False)
-_WORD_GIVEN_WORD = Smoothing(2.0, 0.4)
-_CASE_GIVEN_CASE = Smoothing(4.0)
-_ENDING_GIVEN_TWO_TAGS = Smoothing(1.4, 0.0, 0.15)
-
 _LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
 
 
-def compile_tagger(model: Model) -> tuple[TaggerTables, ContextTables, GuesserTables]:
+def compile_tagger(
+    model: Model, settings: Settings = TUNED
+) -> tuple[TaggerTables, ContextTables, GuesserTables]:
     lexicon = Lexicon(model)
     with ThreadPoolExecutor(1) as other_core:  # numpy lets go of the interpreter as it works
-        guesser = other_core.submit(lexicon.add_candidates)
+        guesser = other_core.submit(lexicon.add_candidates, settings)
         events = Events(model, lexicon)
-        contexts = _Scores(events, model.alpha).tables()
+        contexts = _Scores(events, model.alpha, settings).tables()
     entries = lexicon.entries
     attach_roles(entries, lexicon.lower, contexts)
     entries["known"] = True
@@ -64,11 +56,11 @@ def compile_tagger(model: Model) -> tuple[TaggerTables, ContextTables, GuesserTa
 class _Scores:
     """The logarithms of all the levels, each added up under the key that the decoder looks for."""
 
-    def __init__(self, events: Events, alpha: float) -> None:
-        self.events, tags = events, events.tags
+    def __init__(self, events: Events, alpha: float, settings: Settings) -> None:
+        self.events, self.settings, tags = events, settings, events.tags
         counts = np.bincount(events.pair, events.counts, tags**2).reshape(tags, tags) + alpha
         add_one = (counts / counts.sum(axis=1, keepdims=True)).ravel()
-        self.moves = _TAG_GIVEN_TAG_WEIGHT * np.log(add_one)
+        self.moves = settings.tag_given_tag_weight * np.log(add_one)
         self.moves[EDGE] = 0  # an empty line
         self.roles = np.zeros(len(events.role_tags))
         self.contexts = np.zeros(events.contexts.max() + 1)
@@ -107,20 +99,28 @@ class _Scores:
     def _score_tags(self, add_one: Floats) -> None:
         events = self.events
         earlier_pair = events.keys.two_tags(events.before, events.previous_tag)
-        level = events.level(earlier_pair, events.triple, add_one, _TAG_GIVEN_TWO_TAGS)
+        level = events.level(
+            earlier_pair, events.triple, add_one, self.settings.tag_given_two_tags, at_starts=False
+        )
         self.wordless.append((events.triple.take(level.outcomes), level.bonus))
         self.moves[earlier_pair.take(level.histories)] += level.keep
         lower = level.probability() / add_one
 
         role, context = events.unit_roles.take(events.previous_unit), events.contexts[PREVIOUS]
-        level = events.level(role, context, add_one, _TAG_GIVEN_WORD)
+        level = events.level(role, context, add_one, self.settings.tag_given_word, at_starts=False)
         self.contexts[context.take(level.outcomes)] += level.bonus
         self.roles[role.take(level.histories)] += level.keep
         lower *= level.probability()
 
         # This history is the context that the previous word had, one position earlier.
         history = events.context_table(events.keys.context(role, events.before, CURRENT))
-        level = events.level(history, events.longer[PREVIOUS], lower, _TAG_GIVEN_TAG_AND_WORD)
+        level = events.level(
+            history,
+            events.longer[PREVIOUS],
+            lower,
+            self.settings.tag_given_tag_and_word,
+            at_starts=False,
+        )
         self.longer[events.longer[PREVIOUS].take(level.outcomes)] += level.bonus
         self.contexts[history.take(level.histories)] += level.keep
 
@@ -129,12 +129,18 @@ class _Scores:
         events = self.events
         context, longer = events.contexts[CURRENT], events.longer[CURRENT]
         given_tag = events.given_tag(events.unit_roles)
-        level = events.level(events.pair, context, given_tag, _WORD_GIVEN_TWO_TAGS)
+        level = events.level(events.pair, context, given_tag, self.settings.word_given_two_tags)
         self.contexts[context.take(level.outcomes)] += level.bonus
         self.moves[events.pair.take(level.histories)] += level.keep
         given_two_tags = level.probability()
 
-        level = events.level(events.triple, longer, given_two_tags, _WORD_GIVEN_THREE_TAGS)
+        level = events.level(
+            events.triple,
+            longer,
+            given_two_tags,
+            self.settings.word_given_three_tags,
+            at_starts=False,
+        )
         self.longer[longer.take(level.outcomes)] += level.bonus
         self.wordless.append((events.triple.take(level.histories), level.keep))
         return given_two_tags
@@ -143,7 +149,7 @@ class _Scores:
         events, history = self.events, self.events.contexts[PREVIOUS]
         previous, role = events.of_both(events.unit_roles)
         bigram, _ = group(previous * len(self.roles) + role, nearly_sorted=True)
-        level = events.level(history, bigram, lower, _WORD_GIVEN_WORD)
+        level = events.level(history, bigram, lower, self.settings.word_given_word)
         keys = keying.two_roles(previous.take(level.outcomes), role.take(level.outcomes))
         self.words.append((keys, level.bonus))
         self.contexts[history.take(level.histories)] += level.keep
@@ -155,7 +161,7 @@ class _Scores:
             events.with_tag(events.unit_endings).take(events.unit) * events.tags
             + events.previous_tag
         )
-        level = events.level(events.pair, joint, given_tag, _ENDING_GIVEN_TWO_TAGS)
+        level = events.level(events.pair, joint, given_tag, self.settings.ending_given_two_tags)
         endings = events.unit_endings.take(events.unit.take(level.outcomes))
         keys = keying.ending_with_tags(endings, events.pair.take(level.outcomes))
         self.words.append((keys, level.bonus))
@@ -166,7 +172,9 @@ class _Scores:
         previous_case, case = events.of_both(events.unit_cases)
         history = events.pair * CASES + previous_case
         given_tag = events.given_tag(events.unit_cases, added=0.5, kinds=CASES)
-        level = events.level(history, history * CASES + case, given_tag, _CASE_GIVEN_CASE)
+        level = events.level(
+            history, history * CASES + case, given_tag, self.settings.case_given_case
+        )
 
         def add(chosen: Ints, case: Ints, logs: Floats) -> None:
             part = events.keys.both_cases(previous_case[chosen], case)

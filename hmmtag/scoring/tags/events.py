@@ -17,15 +17,9 @@ from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, number_keys
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.scoring.tags import keying
+from hmmtag.scoring.tags.settings import Smoothing
 from hmmtag.scoring.tags.vocabulary import Lexicon
 from hmmtag.scoring.tags.words import EDGE_ENTRY, SYMBOLIC
-
-
-class Smoothing(NamedTuple):
-    strength: float
-    discount: float = 0.0
-    weight: float = 1.0  # of the level's logarithm
-    at_starts: bool = True  # false where the history would reach back across a sentence's edge
 
 
 class Level(NamedTuple):
@@ -39,7 +33,7 @@ class Level(NamedTuple):
 
 
 class Events:
-    """For each event, its last three tags and its last two words, as `features` numbers them."""
+    """For each event, its last three tags and its last two words, as `keying` numbers them."""
 
     def __init__(self, model: Model, lexicon: Lexicon) -> None:
         assert model.context
@@ -87,9 +81,19 @@ class Events:
         ratio: Floats = (np.bincount(numbers, counts).take(numbers) + added) / totals
         return ratio.take(self.unit)
 
-    def level(self, history: Ints, joint: Ints, lower: Floats, smoothing: Smoothing) -> Level:
-        """Events have the same `joint` key if they have the same history and the same outcome."""
-        strength, discount, weight, at_starts = smoothing
+    def level(
+        self,
+        history: Ints,
+        joint: Ints,
+        lower: Floats,
+        smoothing: Smoothing,
+        at_starts: bool = True,
+    ) -> Level:
+        """Events have the same `joint` key if they have the same history and the same outcome.
+
+        `at_starts` is false where the history would reach back across a sentence's edge.
+        """
+        strength, discount, weight = smoothing
         joint = _small(joint)
         seen, outcomes = _examples(joint)
         owners = _small(history.take(outcomes))

@@ -14,6 +14,7 @@ from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges, run_starts
 from hmmtag.compute.hashing import HashTable, odd_constants
 from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, quantise
 from hmmtag.options import MAX_TAGS
+from hmmtag.scoring.tags.settings import Chain, Settings
 from hmmtag.scoring.tags.words import CASELESS, CASES, ENTRY, SLOTS, SMALL, Words, caseless_form
 from hmmtag.text.characters import (
     DIGIT,
@@ -28,36 +29,21 @@ from hmmtag.text.characters import (
 )
 from hmmtag.text.spelling import MAX_LENGTH, Spelling
 
-
-class _Chain(NamedTuple):
-    levels: int
-    strength: float  # of backing off, for each square root of the number of tags seen
-    weight: float
-
-
 _SUFFIXES, _PREFIXES, _STEMS = 6, 4, 4
-# Tuned together on English, Hungarian and Chinese, as are the constants below.
-_CHAINS = [
-    _Chain(1 + _SUFFIXES, 4.0, 1.15),  # the case alone, then with each suffix
-    _Chain(_PREFIXES, 2.4, 0.55),
-    _Chain(2, 2.4, 0.65),  # the shape, then with the length
-    _Chain(2, 0.3, 0.45),  # the stem's tag, then with what follows the stem
-]
-_OTHER_CASE_SHARE, _OTHER_CASE_STRENGTH = 0.45, 2.0
-_GUESS_STRENGTH = 0.7  # as many tokens as the guess is worth beside a word's own counts
-_BEAM = 1 / 145
-# The weights of log P(tag | word) and of log P(tag), for an unknown word and for a known one.
-_WEIGHTS = (1.0, 0.85), (1.3, 1.15)
+_LEVELS = (1 + _SUFFIXES, _PREFIXES, 2, 2)  # in each of `chains`
+_CHAINS = len(_LEVELS)
 
 # The last column of evidence is no guess: it is the counts of the word in any case.
-_CHAIN_OF = np.arange(len(_CHAINS) + 1).repeat([*(chain.levels for chain in _CHAINS), 1])
-STRENGTHS = np.array([*(chain.strength for chain in _CHAINS), 0])[_CHAIN_OF]
-CHAIN_WEIGHTS = np.array([chain.weight for chain in _CHAINS])
-_COLUMNS = len(_CHAIN_OF)
+CHAIN_OF = np.arange(_CHAINS + 1).repeat([*_LEVELS, 1])
+_COLUMNS = len(CHAIN_OF)
 # A level is scaled by what each later level of its chain keeps back, and the prior by them all.
 _SCALED_BY = np.hstack(
-    [np.tril(_CHAIN_OF[:, None] == _CHAIN_OF, -1), _CHAIN_OF[:, None] == range(len(_CHAINS))]
+    [np.tril(CHAIN_OF[:, None] == CHAIN_OF, -1), CHAIN_OF[:, None] == range(_CHAINS)]
 ).astype(float)
+
+
+def chains(settings: Settings) -> list[Chain]:
+    return [settings.suffixes, settings.prefixes, settings.shape, settings.stem]
 
 
 def _salts() -> Ints:
@@ -106,6 +92,7 @@ class GuesserTables(NamedTuple):
     cell_tags: Ints
     shares: Floats
     type_prior: Floats  # P(tag) over word types
+    chain_weights: Floats
     prior_factor: Floats  # turns the product of the chains into that of their ratios to the prior
     log_prior: Floats  # log P(tag) over tokens
 
@@ -156,41 +143,54 @@ def _shape_keys(words: Words) -> Ints:
 
 
 def choose_candidates(
-    entries: Ints, evidence: Ints, tables: GuesserTables, own: Floats | None = None
+    entries: Ints,
+    evidence: Ints,
+    tables: GuesserTables,
+    settings: Settings,
+    own: Floats | None = None,
 ) -> bool:
     """Fill in the entries' bare tags and scores, and say if the corpus has any in some case.
 
     `evidence` has the rows of the words' keys, and `own` (n, tags) has known words' counts.
     """
-    chains = _evidence(evidence, tables)
-    chances = np.exp(CHAIN_WEIGHTS @ np.log(chains[:, :-1])) * tables.prior_factor
+    by_chain = _evidence(evidence, tables)
+    chances = np.exp(tables.chain_weights @ np.log(by_chain[:, :-1])) * tables.prior_factor
     chances /= np.add.reduce(chances, 1, keepdims=True)
 
-    other_case = chains[:, -1] if own is None else np.maximum(chains[:, -1] - own, 0)
+    other_case = by_chain[:, -1] if own is None else np.maximum(by_chain[:, -1] - own, 0)
     in_corpus = own is not None or np.count_nonzero(other_case) > 0
     if in_corpus:
         seen = np.add.reduce(other_case, 1, keepdims=True)
-        share = _OTHER_CASE_SHARE / (seen + _OTHER_CASE_STRENGTH)
+        share = settings.other_case_share / (seen + settings.other_case_strength)
         chances = chances * (1 - share * seen) + other_case * share
     if own is not None:
-        chances = (own + _GUESS_STRENGTH * chances) / (own.sum(1, keepdims=True) + _GUESS_STRENGTH)
+        strength = settings.guess_strength
+        chances = (own + strength * chances) / (own.sum(1, keepdims=True) + strength)
 
     tags, best = _likeliest(chances)
-    word_weight, prior_weight = _WEIGHTS[int(own is not None)]
+    word_weight, prior_weight = _weights(settings, known=own is not None)
     logs = word_weight * np.log(best) - prior_weight * tables.log_prior.take(tags)
     entries["roles"][:, : tags.shape[1]] = tags + 1
     entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
-    entries["size"] = np.add.reduce(best >= best[:, :1] * _BEAM, 1)
+    entries["size"] = np.add.reduce(best >= best[:, :1] * settings.beam, 1)
     return bool(in_corpus)
 
 
-def chances_of(tags: Ints, scores: Ints, known: bool, tables: GuesserTables) -> Floats:
+def chances_of(
+    tags: Ints, scores: Ints, known: bool, tables: GuesserTables, settings: Settings
+) -> Floats:
     """P(tag | word) for one word's candidates: `choose_candidates` undone, for people to read."""
-    word_weight, prior_weight = _WEIGHTS[known]
+    word_weight, prior_weight = _weights(settings, known)
     logs = (scores << POINTER_BITS) / PER_NAT + prior_weight * tables.log_prior[tags]
     chances: Floats = np.exp(logs / word_weight)
     chances /= max(chances.sum(), 1)
     return chances
+
+
+def _weights(settings: Settings, known: bool) -> tuple[float, float]:
+    if known:
+        return settings.known_word_weight, settings.known_prior_weight
+    return settings.unknown_word_weight, settings.unknown_prior_weight
 
 
 def _evidence(rows: Ints, tables: GuesserTables) -> Floats:
@@ -200,13 +200,13 @@ def _evidence(rows: Ints, tables: GuesserTables) -> Floats:
     starts = tables.offsets.take(rows).ravel()
     sizes = tables.offsets[1:].take(rows).ravel() - starts
     cells = ranges(starts, sizes)
-    targets = (np.arange(count)[:, None] * (len(_CHAINS) + 1) + _CHAIN_OF) * tags
-    chains = np.bincount(
+    targets = (np.arange(count)[:, None] * (_CHAINS + 1) + CHAIN_OF) * tags
+    sums = np.bincount(
         targets.repeat(sizes) + tables.cell_tags.take(cells),
         scales[:, :_COLUMNS].repeat(sizes) * tables.shares.take(cells),
-        count * (len(_CHAINS) + 1) * tags,
+        count * (_CHAINS + 1) * tags,
     )
-    result: Floats = chains.astype(float, copy=False).reshape(count, -1, tags)
+    result: Floats = sums.astype(float, copy=False).reshape(count, -1, tags)
     result[:, :-1] += scales[:, _COLUMNS:, None] * tables.type_prior
     return result
 

@@ -21,7 +21,7 @@ _SLOT_BITS, _SLOT, _PAIR_BITS, _PAIR = constants(2, SLOTS - 1, 4, SLOTS**2 - 1)
 
 
 class ContextTables(NamedTuple):
-    """Keys are made by `features`, and scores are in 64ths of a nat."""
+    """Keys are made by `keying`, and scores are in 64ths of a nat."""
 
     roles: HashTable
     role_tags: Ints

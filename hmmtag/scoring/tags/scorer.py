@@ -14,6 +14,7 @@ from hmmtag.scoring.protocol import Placed, Tokens
 from hmmtag.scoring.tags import guessing
 from hmmtag.scoring.tags.layout import place
 from hmmtag.scoring.tags.neighbours import ContextTables, LatticeBuilder, attach_roles, hold
+from hmmtag.scoring.tags.settings import TUNED, Settings
 from hmmtag.scoring.tags.words import (
     ENTRY,
     SYMBOLIC,
@@ -47,11 +48,11 @@ class ContextScorer:
 
     exact = False
 
-    def __init__(self, compiled: Compiled) -> None:
+    def __init__(self, compiled: Compiled, settings: Settings = TUNED) -> None:
         tables, contexts = compiled.fetch(TaggerTables), compiled.fetch(ContextTables)
         guesser = compiled.fetch(guessing.GuesserTables)
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
-        self._contexts, self._guesser = contexts, guesser
+        self._contexts, self._guesser, self._settings = contexts, guesser, settings
         self._folds = Folds.of(tables.fallbacks)
         self._tags = len(guesser.type_prior) + 1
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
@@ -103,7 +104,9 @@ class ContextScorer:
         roles = entry["roles"][0, : entry["size"][0]]
         own = entry["scores"][0, : len(roles)].astype(int) - self._contexts.role_scores[roles]
         tags = self._role_tags[roles]
-        chances = guessing.chances_of(tags, own, bool(entry["known"][0]), self._guesser)
+        chances = guessing.chances_of(
+            tags, own, bool(entry["known"][0]), self._guesser, self._settings
+        )
         return list(zip(tags.tolist(), chances.tolist(), strict=True))
 
     def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
@@ -150,7 +153,8 @@ class ContextScorer:
         words = Words(text, spans, caseless[chosen], self._folds)
         entries, parts = guessing.describe(words)
         keys = guessing.evidence_keys(words, parts, self._guesser.stems)
-        if guessing.choose_candidates(entries, self._guesser.evidence(keys), self._guesser):
+        evidence = self._guesser.evidence(keys)
+        if guessing.choose_candidates(entries, evidence, self._guesser, self._settings):
             attach_roles(entries, parts[:, 0], self._contexts)
         return entries
 

@@ -10,6 +10,7 @@ from hmmtag.compute.numbering import hash_in_order
 from hmmtag.model.counts import Model
 from hmmtag.scoring.tags import guessing
 from hmmtag.scoring.tags.scorer import GUESS_CELLS
+from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import Folds, Words, caseless_form
 from hmmtag.text.characters import LOWER, UPPER, has
 from hmmtag.text.simplified import fallbacks
@@ -17,7 +18,6 @@ from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, word_list
 
 _TYPESET_QUOTES = ("``", "''")  # how Brown and the Penn Treebank write what users type as "
-_LEAST_SHARE = 0.001
 _LEAST_CAPITALS = 0.01  # the share of tokens with a capital, or without, for case to count
 
 
@@ -74,7 +74,7 @@ class Lexicon:
         self.lower = self._parts[:, 0]  # the key of each row's word in lower case
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
 
-    def add_candidates(self) -> guessing.GuesserTables:
+    def add_candidates(self, settings: Settings) -> guessing.GuesserTables:
         """Train the guesser, and use it to fill in the entries' candidates."""
         own, words = self._own, self._words
         order = np.lexsort((-own.counts, own.rows))
@@ -83,7 +83,7 @@ class Lexicon:
         keys = guessing.evidence_keys(words, self._parts, stems)
         table = hash_in_order(distinct(keys[keys != 0]))
         evidence = table(keys)
-        guesser = self._train_guesser(evidence, table, stems)
+        guesser = self._train_guesser(evidence, table, stems, settings)
         offsets = offsets_of(np.bincount(own.rows))
         step = max(GUESS_CELLS // self._tags, 1)
         for start in range(0, len(keys), step):
@@ -91,11 +91,13 @@ class Lexicon:
             cells = slice(offsets[start], offsets[min(start + step, len(keys))])
             counts = np.zeros((len(keys[part]), self._tags))
             counts[own.rows[cells] - start, own.tags[cells]] = own.counts[cells]
-            guessing.choose_candidates(self.entries[part], evidence[part], guesser, counts)
+            guessing.choose_candidates(
+                self.entries[part], evidence[part], guesser, settings, counts
+            )
         return guesser
 
     def _train_guesser(
-        self, evidence: Ints, table: HashTable, stems: HashTable
+        self, evidence: Ints, table: HashTable, stems: HashTable, settings: Settings
     ) -> guessing.GuesserTables:
         """`evidence` has each word's rows of the `table`, and 0 where it has none."""
         own, columns, size = self._own, evidence.shape[1], evidence.max() + 1
@@ -107,13 +109,14 @@ class Lexicon:
         cells = _Counts.of(
             rows.take(present), own.tags.take(present // columns), amounts.take(present), self._tags
         )
-        strengths = np.empty(size)
-        strengths[evidence] = guessing.STRENGTHS  # each row has the strength of its column
+        by_chain, weights = np.transpose(guessing.chains(settings))
+        strengths = np.empty(size)  # each row has that of its column
+        strengths[evidence] = np.append(by_chain, 0)[guessing.CHAIN_OF]
         held_back = strengths * np.sqrt(np.bincount(cells.rows, minlength=size))
         totals = np.where(held_back > 0, np.bincount(cells.rows, cells.counts, size) + held_back, 1)
         shares = cells.counts / totals[cells.rows]
         # Most cells of the general levels say next to nothing. Their share goes to backing off.
-        kept = (shares >= _LEAST_SHARE) | (held_back[cells.rows] == 0)
+        kept = (shares >= settings.least_share) | (held_back[cells.rows] == 0)
         keep = 1 - np.bincount(cells.rows, shares * kept, size) * (held_back > 0)
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
         type_prior = type_counts / type_counts.sum()
@@ -125,6 +128,7 @@ class Lexicon:
             cells.tags[kept].astype(np.int16),
             shares[kept],
             type_prior,
-            type_prior ** (1 - guessing.CHAIN_WEIGHTS.sum()),
+            weights,
+            type_prior ** (1 - weights.sum()),
             self._log_prior,
         )

@@ -17,7 +17,7 @@ SLOTS = 4  # the most tags that a word may take
 SMALL, CAPITALISED, CAPITALS, CASELESS, NUMERIC, SYMBOLIC, EDGE_CASE = range(7)
 CASES = 7
 
-# One record, so that a word is one gather. Roles are as in `features`, and 0 is the edge's.
+# One record, so that a word is one gather. Roles are as in `keying`, and 0 is the edge's.
 ENTRY = np.dtype(
     [
         ("roles", np.int32, SLOTS),
