@@ -8,7 +8,7 @@ EWT = $(PUBLIC)/ud-english-ewt/en_ewt-ud-train.conllu
 DAILY = $(PUBLIC)/peoples-daily-1998/199801.txt
 export CORPORA
 
-.PHONY: demo test test-install test-scale test-lowest lint corpora models bench bench-training bench-accuracy
+.PHONY: demo test test-install test-scale test-lowest lint corpora models tune bench bench-training bench-accuracy
 
 demo: $(VENV)/installed
 	@folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && cp -R corpora/*.txt "$$folder" && cd "$$folder" && \
@@ -53,6 +53,10 @@ models: $(VENV)/installed corpora
 	$(call train,en-upos,$(EWT) --column upos)
 	$(call train,zh-seg,$(DAILY) --task segment)
 	$(call train,zh-pos,$(DAILY))
+
+# TUNE="tagger --only weight" narrows the search.
+tune: $(VENV)/installed corpora
+	"$(BIN)/python" -m tests.benchmarks.tuning $(TUNE)
 
 bench: $(VENV)/installed-bench corpora
 	"$(BIN)/python" -m tests.benchmarks headline wide
