@@ -6,12 +6,14 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
 
 from hmmtag.errors import HmmtagError
 from hmmtag.version import __version__
 
+TYPE_CHECKING = False  # importing typing would put off the command's handling of Ctrl-C
 if TYPE_CHECKING:
+    from typing import Any
+
     from hmmtag.api import evaluate, merge, read_corpus, train
     from hmmtag.hmm.model import HMM, BestPath
     from hmmtag.loading import load, load_segmenter, load_tagger
@@ -55,7 +57,7 @@ _HOMES = {
 }
 
 
-def __getattr__(name: str) -> Any:
+def __getattr__(name: str) -> "Any":
     for module, names in _HOMES.items():
         if name in names:
             return getattr(import_module(f"hmmtag.{module}"), name)

@@ -1,4 +1,9 @@
-"""The one exception that hmmtag raises for bad data."""
+"""The one exception that hmmtag raises for bad data, and users' text made safe to show."""
+
+import re
+
+# What would act on a terminal, break a line, reorder the text around it, or be refused by XML.
+_UNPRINTABLE = r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 class HmmtagError(Exception):
@@ -31,6 +36,17 @@ class _WithoutLine:
 
 
 without_line = _WithoutLine()  # around work on one text, where a line's number would say nothing
+
+
+def printable(text: str) -> str:
+    r"""The text with its control characters escaped.
+
+    >>> print(printable("\x1b[31m红"))
+    \x1b[31m红
+    """
+    if text.isprintable():
+        return text
+    return re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def quoted(text: str, limit: int = 40) -> str:

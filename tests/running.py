@@ -8,7 +8,7 @@ from pathlib import Path
 
 from click.testing import CliRunner
 
-from hmmtag.cli import hmmtag
+from hmmtag.cli.commands import hmmtag
 from tests.public import ROOT
 
 PROGRAM = [sys.executable, "-m", "hmmtag"]

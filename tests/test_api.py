@@ -1,4 +1,5 @@
 import itertools
+import math
 import pickle
 from concurrent.futures import ThreadPoolExecutor
 
@@ -101,3 +102,17 @@ def test_segment_serves_scikit_learn(chinese):
 def test_wrong_arguments(english, chinese, call, error, message):
     with pytest.raises(error, match=message):
         call(english, chinese)
+
+
+def test_pairs_unpack_as_those_of_nltk_and_jieba_do(english):
+    assert english.pairs("The bear") == [("The", "DT"), ("bear", "NN")]
+    sentences = ["The bear sleeps.", ["We", "left"], "", "Go!"]
+    assert list(english.pairs_many(iter(sentences))) == [
+        [(token.text, token.tag) for token in english.tag(each)] for each in sentences
+    ]
+
+
+def test_an_alpha_of_a_tenth_is_the_smoothing_of_nltks_hmm():
+    tagger = hmmtag.train([[("a", "X"), ("b", "Y")]], plain=True, alpha=0.1)
+    start, emission = 1.1 / 1.2, 1.1 / 1.3
+    assert tagger.nbest(["a"], 1)[0].score == pytest.approx(math.log(start * emission))

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from hmmtag.cli import hmmtag
+from hmmtag.cli.commands import hmmtag
 from tests.examples import PAGES, blocks, commands, copy_samples, shell
 from tests.public import ROOT
 from tests.running import run, write

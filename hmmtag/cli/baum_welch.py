@@ -24,6 +24,7 @@ from hmmtag.options import MAX_TAGS
     help="Start from a random model with N states.",
 )
 @options.output("The learned model's file.", required=True)
+@options.overwrite
 @click.option(
     "--iterations", type=click.IntRange(1), default=20, show_default=True, help="The most to run."
 )
@@ -52,6 +53,7 @@ def command(
     model: str | None,
     states: int | None,
     output: str,
+    overwrite: bool,
     iterations: int,
     tolerance: float,
     seed: int,
@@ -78,7 +80,7 @@ def command(
         attempt = f"restart {restart}, " * (restarts > 1)
         console.note(f"{attempt}iteration {iteration}: log-likelihood {log_likelihood:.6f}", quiet)
 
-    console.refuse_overwriting(output, [*files, models.file_of(model)])
+    console.check_model_output(output, [*files, models.file_of(model)], overwrite)
     start = None if model is None else load(model, plain=True)
     with console.writing(output) as write:
         with console.progress(files, quiet) as bar:

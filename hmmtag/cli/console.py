@@ -1,15 +1,18 @@
 """A command's surroundings: where its output goes, and what it says on stderr."""
 
+import errno
 import os
 import stat
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from typing import NoReturn, TextIO
 
 import click
 
-from hmmtag.compute.files import naming, replacing
+from hmmtag.compute.files import check_writable, is_stream, naming, open_descriptor, replacing
+from hmmtag.errors import printable
 
 _BAR = 30
 _PATIENCE = 0.5  # seconds before a progress bar appears
@@ -17,29 +20,54 @@ _PATIENCE = 0.5  # seconds before a progress bar appears
 
 def note(message: str, quiet: bool) -> None:
     if not quiet:
-        click.echo(message, err=True)
+        click.echo(printable(message), err=True)
 
 
-def _status(path: str) -> os.stat_result | None:
+def _status(path: str, dash: TextIO) -> os.stat_result | None:
+    """Of a regular file. `dash` is what `-` stands for."""
     with suppress(OSError, ValueError, AttributeError):
-        return os.fstat(sys.stdin.fileno()) if path == "-" else os.stat(path)
+        status = os.fstat(dash.fileno()) if path == "-" else os.stat(path)
+        return status if stat.S_ISREG(status.st_mode) else None
     return None
 
 
+def _refuse(name: str, reason: str) -> NoReturn:
+    note(f"{name}: {reason}", quiet=False)
+    raise click.exceptions.Exit(2)
+
+
 def refuse_overwriting(output: str | None, inputs: Iterable[str | None]) -> None:
-    """Stop if the output is one of the inputs, under any name."""
-    target = _status(output) if output and output != "-" else None
-    if target and stat.S_ISREG(target.st_mode):
+    """Stop if the output, or the file behind stdout, is one of the inputs under any name."""
+    if target := _status(output := output or "-", sys.stdout):
         for path in filter(None, inputs):
-            if (status := _status(path)) and os.path.samestat(status, target):
-                click.echo(f"{output}: it is also an input; name another output with -o", err=True)
-                raise click.exceptions.Exit(2)
+            if (status := _status(path, sys.stdin)) and os.path.samestat(status, target):
+                name = output if output != "-" else path if path != "-" else "<stdout>"
+                role = "where the output goes" if output == "-" != path else "an input"
+                _refuse(name, f"it is also {role}; name another output with -o")
+
+
+def check_model_output(output: str, inputs: Iterable[str | None], overwrite: bool) -> None:
+    """Stop before the work if a model would replace what hmmtag cannot make again.
+
+    In `train -o part?.txt`, for one, the shell makes the first corpus the output.
+    """
+    from hmmtag.model.catalog import is_written_model
+
+    refuse_overwriting(output, inputs)
+    if output in ("", "-") or open_descriptor(output) is not None:
+        return
+    check_writable(output)
+    old = _status(output, sys.stdout)
+    if old and old.st_size and not overwrite and not is_written_model(output):
+        _refuse(
+            output, "it is no model that hmmtag wrote; name another with -o, or add --overwrite"
+        )
 
 
 def total_size(paths: Sequence[str]) -> int | None:
     """The bytes that will be read, where that is known."""
-    statuses = [None if path.endswith(".gz") else _status(path) for path in paths]
-    sizes = [status.st_size for status in statuses if status and stat.S_ISREG(status.st_mode)]
+    statuses = [_status(path, sys.stdin) for path in paths if not path.lower().endswith(".gz")]
+    sizes = [status.st_size for status in statuses if status]
     return sum(sizes) if len(sizes) == len(paths) else None
 
 
@@ -65,8 +93,13 @@ def writing(output: str | None) -> Iterator[Callable[[bytes], object]]:
         with naming("<stdout>", "write"):
             if sys.stdout is None:
                 raise OSError("it is closed")
-            sys.stdout.buffer.write(data)
-            sys.stdout.buffer.flush()
+            try:
+                sys.stdout.buffer.write(data)
+                sys.stdout.buffer.flush()
+            except OSError as error:
+                if error.errno == errno.EINVAL and is_stream(sys.stdout):
+                    raise BrokenPipeError from error  # as Windows reports one
+                raise
 
     yield write
 

@@ -3,6 +3,7 @@
 import click
 
 from hmmtag.cli import console, models, options
+from hmmtag.errors import printable
 from hmmtag.options import BUNDLED_MODELS
 
 
@@ -46,4 +47,4 @@ def command(
     else:
         file = open_model(name)
         lines = describe(name, file.digest, load_model(file.data, name), transitions)
-    console.write_text("".join(line + "\n" for line in lines), output)
+    console.write_text("".join(printable(line) + "\n" for line in lines), output)

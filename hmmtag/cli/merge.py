@@ -20,6 +20,7 @@ def _weights(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
     "names", metavar="MODEL...", nargs=-1, required=True, shell_complete=options.complete_model
 )
 @options.output("The merged model's file.", required=True)
+@options.overwrite
 @click.option(
     "--weight",
     "weights",
@@ -29,7 +30,9 @@ def _weights(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> l
     help="What each model's counts are multiplied by: once for each model, or as 1,5.",
 )
 @options.quiet
-def command(names: tuple[str, ...], output: str, weights: list[int], quiet: bool) -> None:
+def command(
+    names: tuple[str, ...], output: str, overwrite: bool, weights: list[int], quiet: bool
+) -> None:
     """Add up models, as if trained on all their corpora."""
     if weights and len(weights) != len(names):
         raise click.UsageError(f"give one --weight for each of the {len(names)} models")
@@ -41,7 +44,7 @@ def command(names: tuple[str, ...], output: str, weights: list[int], quiet: bool
     def report(name: str, tags: list[str]) -> None:
         console.note(f"{name} brings new tags: {' '.join(tags)}", quiet)
 
-    console.refuse_overwriting(output, map(models.file_of, names))
+    console.check_model_output(output, map(models.file_of, names), overwrite)
     pairs = zip(names, weights or [1] * len(names), strict=True)
     parts = ((name, load_model(open_model(name).data, name), weight) for name, weight in pairs)
     model = merge(parts, report)

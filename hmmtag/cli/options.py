@@ -108,6 +108,9 @@ jobs = click.option(
     type=click.IntRange(1, 64),
     help="How many processes work on a large input.  [default: the cores, up to 4]",
 )
+overwrite = click.option(
+    "--overwrite", is_flag=True, help="Replace the output even if it is no model that hmmtag wrote."
+)
 quiet = click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors on stderr.")
 plain = click.option("--plain", is_flag=True, help="Use only the model's first-order base.")
 tokenized = click.option(

@@ -20,6 +20,7 @@ _LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker coul
 )
 @options.files("CORPUS...")
 @options.output("The model file.  [default: models/tagger.yaml or models/segmenter.yaml]")
+@options.overwrite
 @options.task
 @options.corpus_shape
 @options.column
@@ -36,6 +37,7 @@ _LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker coul
 def command(
     files: list[str],
     output: str | None,
+    overwrite: bool,
     task: Task | None,
     input_format: str | None,
     column: int | None,
@@ -60,7 +62,8 @@ def command(
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--alpha") from None
     paths, skipped = list_files(files)
-    console.refuse_overwriting(output, [*paths, metadata])
+    if output:
+        console.check_model_output(output, [*paths, metadata], overwrite)
     notes = Metadata()
     if metadata:
         from hmmtag.model.catalog import read_whole
@@ -70,7 +73,7 @@ def command(
     with console.progress(paths, quiet) as bar:
         corpus = Corpus(files, ReadOptions(encoding, progress=bar), input_format, task, column)
         target = output or models.LOCAL[corpus.task]
-        console.refuse_overwriting(target, [*paths, metadata])
+        console.check_model_output(target, [*paths, metadata], overwrite)
         model = train_corpus(corpus, plain, alpha, notes, cores)
     if output is None:
         with naming(target, "write"):

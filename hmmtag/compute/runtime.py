@@ -2,8 +2,29 @@
 
 import gc
 import os
+import signal
 from contextlib import suppress
 from functools import cache
+
+unfinished_files: set[str] = set()  # what a process that is told to stop must remove
+
+
+def exit_on_signals() -> None:
+    """End at once, quietly, with the status that a shell would report.
+
+    An exception would not do: an import that it interrupts may swallow it, or raise another.
+    """
+
+    def stop(number: int, _: object) -> None:
+        for path in list(unfinished_files):
+            with suppress(OSError):
+                os.unlink(path)
+        os._exit(128 + number)
+
+    for name in ("SIGINT", "SIGTERM", "SIGHUP"):
+        number = getattr(signal, name, None)
+        if number and signal.getsignal(number) != signal.SIG_IGN:  # as under nohup
+            signal.signal(number, stop)
 
 
 def tune_process() -> None:

@@ -2,7 +2,6 @@
 
 import pickle
 import queue
-import signal
 import subprocess
 import sys
 import threading
@@ -11,7 +10,7 @@ from contextlib import suppress
 from itertools import islice
 from typing import IO, Any, TypeVar
 
-from hmmtag.compute.runtime import tune_process
+from hmmtag.compute.runtime import exit_on_signals, tune_process
 from hmmtag.errors import HmmtagError
 
 Item = TypeVar("Item")
@@ -131,7 +130,7 @@ def _send(pipe: IO[bytes], message: object) -> None:
 
 def serve() -> None:
     """A worker's life: the job, then items, until the main process closes the pipe or dies."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    exit_on_signals()
     tune_process()
     import numpy  # noqa: F401 - while the main process is still getting the job ready
 

@@ -1,6 +1,7 @@
 """The output formats. Each says what comes before a row, in each token, between and after."""
 
 import json
+import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -45,7 +46,15 @@ def write(analysis: Analysis, style: Style) -> Iterator[bytes]:
             np.arange(len(analysis.lines)).repeat(run_starts(analysis.lines) + 1)
         )
     layout = {"tsv": _tsv, "conllu": _conllu, "jsonl": _jsonl}.get(style.format, _inline)
-    return _render(layout(analysis, style), analysis.offsets)
+    chunks = _render(layout(analysis, style), analysis.offsets)
+    return map(_composed, chunks) if style.format == "conllu" else chunks
+
+
+def _composed(chunk: bytes) -> bytes:
+    """CoNLL-U must be in NFC. A chunk never ends inside a field."""
+    if chunk.isascii():
+        return chunk
+    return encode(unicodedata.normalize("NFC", chunk.decode("utf-8", "surrogatepass")))
 
 
 def format_number(value: float) -> str:
@@ -91,7 +100,7 @@ def _inline(analysis: Analysis, style: Style) -> _Layout:
 
 
 def _tsv(analysis: Analysis, style: Style) -> _Layout:
-    words = _spelled(analysis.text, {})
+    words = _in_a_field(analysis.text)
     tags = _tags(analysis, lambda tag: "\t" + _painted(tag, style))
 
     def token(part: slice) -> list[Column]:
@@ -105,12 +114,7 @@ def _tsv(analysis: Analysis, style: Style) -> _Layout:
 
 def _conllu(analysis: Analysis, style: Style) -> _Layout:
     text, spans, offsets = analysis.text, analysis.spans, analysis.offsets
-    words = _spelled(
-        text,
-        dict.fromkeys(
-            _distinct(text, has(text.kinds, SPACE) & (text.codes != 32) & (text.codes != 10)), " "
-        ),
-    )
+    words = _in_a_field(text)
 
     def middle(tag: Tag | None) -> str:
         fields = ["_"] * 7  # from LEMMA, the third column, to DEPS
@@ -200,6 +204,12 @@ def _spelled(text: Text, replacements: dict[str, str]) -> Callable[[Spans, slice
         return Pieces(pool, starts, ends - starts)
 
     return cut
+
+
+def _in_a_field(text: Text) -> Callable[[Spans, slice], Pieces]:
+    """Spells a token that holds a tab, or other whitespace, with a space instead."""
+    others = has(text.kinds, SPACE) & (text.codes != ord(" ")) & (text.codes != ord("\n"))
+    return _spelled(text, dict.fromkeys(_distinct(text, others), " "))
 
 
 def _distinct(text: Text, marked: Ints) -> list[str]:

@@ -3,7 +3,7 @@
 import operator
 from collections.abc import Iterable
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -30,7 +30,8 @@ class HMM:
     """A discrete first-order HMM with K states and V symbols, both numbered from 0.
 
     `start` is (K,), `transition` (K, K) and `emission` (K, V), and each row sums to 1.
-    A sequence is a list or an array of symbols. Logarithms are natural.
+    A sequence is a list or an array of symbols, or hmmlearn's (T, 1) column. Logarithms
+    are natural.
 
     >>> coin = HMM([1, 0], [[0, 1], [1, 0]], [[0.9, 0.1], [0.2, 0.8]])
     >>> coin.viterbi([0, 1, 1]).states.tolist()
@@ -125,7 +126,13 @@ class HMM:
 
     def _join(self, sequences: Iterable["ArrayLike"]) -> tuple[Ints, Ints]:
         """The sequences as one stream of symbols from 1, with a 0 after each; and their starts."""
+        if _is_column(sequences) and len(sequences) > 1:
+            raise ValueError(
+                "a (T, 1) array could be one sequence or T of them; pass [array] or array.tolist()"
+            )
         given: list[Any] = list(sequences)
+        if given and _is_column(given[0]):
+            given = [each[:, 0] if _is_column(each) else each for each in given]
         try:
             ends = np.fromiter(map(len, given), np.int64, len(given)).cumsum()
             flat = np.concatenate(list(filter(len, given)) or [np.zeros(0, int)])
@@ -138,6 +145,10 @@ class HMM:
             raise ValueError(f"symbols must be integers from 0 to {symbols - 1}")
         edges = ends + np.arange(len(ends))
         return np.insert(flat.astype(np.int64) + 1, ends, 0), np.append(0, edges[:-1] + 1)
+
+
+def _is_column(values: object) -> TypeGuard[Ints]:
+    return isinstance(values, np.ndarray) and values.shape[1:] == (1,)
 
 
 def _distributions(name: str, values: "ArrayLike", dimensions: int) -> Floats:

@@ -99,8 +99,10 @@ def _deadline() -> float:
 def folder() -> str:
     if chosen := os.environ.get("HMMTAG_CACHE"):
         return chosen
-    base = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME")
-    return os.path.join(base or os.path.expanduser(os.path.join("~", ".cache")), "hmmtag")
+    base = os.environ.get("LOCALAPPDATA" if os.name == "nt" else "XDG_CACHE_HOME", "")
+    if not os.path.isabs(base):  # the XDG specification says to ignore a relative path
+        base = os.path.expanduser(os.path.join("~", ".cache"))
+    return os.path.join(base, "hmmtag")
 
 
 @cache

@@ -1,7 +1,12 @@
 """Finding a model's file by its name."""
 
 import hashlib
+import io
 import os
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from hmmtag.compute.files import StrPath, naming
@@ -9,6 +14,7 @@ from hmmtag.errors import HmmtagError, quoted
 from hmmtag.options import BUNDLED_MODELS
 
 MAX_FILE_BYTES = 1 << 30
+SEAL = "sealed: true  # the file is whole only if its last line is `end: true`"
 
 _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -48,9 +54,30 @@ def open_model(name: StrPath) -> ModelFile:
     return ModelFile.of(path, read_whole(path))
 
 
-def read_whole(path: str) -> bytes:
+def is_written_model(path: str) -> bool:
+    """Whether the file begins as every model that hmmtag writes does, and no other file."""
+    with _unpacked(path) as (file, _):
+        head = file.read(200).decode("utf-8-sig", "replace")
+    return bool(re.match(rf"format: \d+\r?\n{re.escape(SEAL)}", head))
+
+
+@contextmanager
+def _unpacked(path: str) -> Iterator[tuple[io.BufferedIOBase, int]]:
+    """A file's content, and its size or else 0. No YAML begins as gzip does, whatever its name."""
     with naming(path, "read"), open(path, "rb") as file:
-        size = os.fstat(file.fileno()).st_size
+        if not file.peek().startswith(b"\x1f\x8b"):
+            yield file, os.fstat(file.fileno()).st_size
+            return
+        import gzip
+
+        try:
+            yield gzip.GzipFile(fileobj=file), 0
+        except (EOFError, zlib.error) as error:
+            raise OSError("the gzip file is damaged or cut short") from error
+
+
+def read_whole(path: str) -> bytes:
+    with _unpacked(path) as (file, size):
         # A pipe has no size, so it is read a piece at a time.
         pieces = [file.read(size)] if size <= MAX_FILE_BYTES else []
         while size <= MAX_FILE_BYTES and (piece := file.read(1 << 16)):

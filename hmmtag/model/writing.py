@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from hmmtag.model import rows
+from hmmtag.model.catalog import SEAL
 from hmmtag.model.counts import FORMAT, Model, Table
 from hmmtag.text.pieces import encode
 
@@ -22,7 +23,7 @@ def dump(model: Model) -> bytes:
 def _lines(model: Model) -> Iterator[str]:
     metadata = model.metadata
     yield f"format: {FORMAT}"
-    yield "sealed: true  # the file is whole only if its last line is `end: true`"
+    yield SEAL
     yield f"task: {model.task}"
     if model.counted:
         yield f"alpha: {_number(model.alpha)}"

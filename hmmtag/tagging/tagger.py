@@ -1,6 +1,6 @@
 """`Tagger`: gives each word a tag."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, Self
 
@@ -66,22 +66,35 @@ class Tagger(Analyser):
         self, sentences: Iterable[Sentence], *, confidence: bool = False
     ) -> Iterator[list[Token]]:
         """`tag` for each sentence, lazily, and far faster than one by one."""
-        if isinstance(sentences, str):
-            raise TypeError("expected an iterable of sentences, not one string")
-        return in_batches(
-            map(_checked, sentences), lambda batch: self._tag_batch(batch, confidence), _size
-        )
+        return self._many(sentences, tokens_of, confidence)
+
+    def pairs(self, sentence: Sentence) -> list[tuple[str, str]]:
+        """`tag`, as the (word, tag) pairs that NLTK and jieba give."""
+        with without_line:
+            return _pairs_of(self.analyse(*_as_text([_checked(sentence)])))[0]
+
+    def pairs_many(self, sentences: Iterable[Sentence]) -> Iterator[list[tuple[str, str]]]:
+        """`pairs` for each sentence, lazily, and far faster than one by one."""
+        return self._many(sentences, _pairs_of)
 
     def nbest(self, sentence: Sentence, count: int) -> list[Reading]:
         """The `count` best ways to tag a sentence, best first."""
         with without_line:
             return readings_of(self.analyse(*_as_text([_checked(sentence)]), nbest=count))
 
-    def _tag_batch(self, sentences: list[Sentence], confidence: bool) -> list[list[Token]]:
-        rows: list[list[Token]] = []
-        for _, alike in groupby(sentences, key=type):
-            rows += tokens_of(self.analyse(*_as_text(list(alike)), confidence=confidence))
-        return rows
+    def _many(
+        self,
+        sentences: Iterable[Sentence],
+        rows_of: Callable[[Analysis], list[list[Any]]],
+        confidence: bool = False,
+    ) -> Iterator[list[Any]]:
+        def tag(batch: list[Sentence]) -> list[list[Any]]:
+            runs = (_as_text(list(alike)) for _, alike in groupby(batch, key=type))
+            return [r for run in runs for r in rows_of(self.analyse(*run, confidence=confidence))]
+
+        if isinstance(sentences, str):
+            raise TypeError("expected an iterable of sentences, not one string")
+        return in_batches(map(_checked, sentences), tag, _size)
 
     def analyse(
         self,
@@ -158,6 +171,11 @@ class Tagger(Analyser):
             kept = np.array([number.get(tag, -1) for tag in given], np.int64)
             fixed = np.where(kept < 0, fixed, kept)
         return fixed, [Tag(name, self.universal) for name in names]
+
+
+def _pairs_of(analysis: Analysis) -> list[list[tuple[str, str]]]:
+    words = analysis.text.words(analysis.spans)
+    return analysis.by_row(list(zip(words, analysis.tag_names(), strict=True)))
 
 
 def _checked(sentence: Sentence) -> Sentence:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
-from hmmtag.compute.files import StrPath, naming
+from hmmtag.compute.files import StrPath, is_stream, naming
 from hmmtag.errors import HmmtagError
 
 STDIN = "-"
@@ -131,7 +131,7 @@ def _read(path: str, reading: ReadOptions) -> Iterator[bytes]:
             import gzip
 
             read: Callable[[int], bytes] = gzip.GzipFile(fileobj=file).read
-        elif reading.eager and not file.seekable():
+        elif reading.eager and is_stream(file):
             read = _Pipe(file.fileno(), reading.size).read
         else:
             read = file.read

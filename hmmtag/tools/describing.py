@@ -26,7 +26,7 @@ def describe(name: str, digest: str, model: Model, whole_matrix: bool) -> Iterat
         size += f", from {tokens:,} tokens in {sentences:,} sentences"
     facts += [["size", size], ["smoothing", _smoothing(model)]]
     facts += [
-        [key, text]
+        [key, " ".join(text.split())]
         for key, text in zip(("source", "terms"), model.metadata[:2], strict=True)
         if text
     ]

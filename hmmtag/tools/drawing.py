@@ -6,6 +6,7 @@ from html import escape
 
 import numpy as np
 
+from hmmtag.errors import printable
 from hmmtag.tools.trellis import Trellis
 
 _TITLES = {
@@ -33,6 +34,7 @@ def width_of(text: str) -> int:
 
 
 def aligned(rows: list[list[str]]) -> list[str]:
+    rows = [list(map(printable, row)) for row in rows]
     widths = [max(map(width_of, column)) for column in zip(*rows, strict=True)]
     return [
         "  ".join(
@@ -60,7 +62,7 @@ def as_table(trellis: Trellis, page_width: int) -> str:
         [heading, *(_table_cell(trellis, column, tag) for tag in range(len(trellis.tags)))]
         for column, heading in enumerate(f"  {word}" for word in _headings(trellis))
     ]
-    names = ["", *map(_printable, trellis.tags)]
+    names = ["", *map(printable, trellis.tags)]
     blocks: list[list[list[str]]] = []
     room = 0
     for column in columns:
@@ -79,24 +81,16 @@ def as_table(trellis: Trellis, page_width: int) -> str:
     return "\n".join([*lines, "", "   ".join(legend), *_summary(trellis), ""])
 
 
-def _printable(text: str) -> str:
-    """Control characters would act on a terminal, and XML has no way to hold them."""
-    unsafe = ("Cc", "Cs", "Zl", "Zp")
-    return "".join(
-        "\ufffd" if unicodedata.category(c) in unsafe or c in "\ufffe\uffff" else c for c in text
-    )
-
-
 def _headings(trellis: Trellis) -> list[str]:
     return [
-        _printable(word) + " (?)" * bool(guessed)
+        printable(word) + " (?)" * bool(guessed)
         for word, guessed in zip(trellis.words, trellis.guessed, strict=True)
     ]
 
 
 def _title(trellis: Trellis) -> str:
     meaning = _TITLES[trellis.algorithm][not trellis.exact]
-    return f"{trellis.algorithm.capitalize()} table of {_printable(trellis.model)}: {meaning}"
+    return f"{trellis.algorithm.capitalize()} table of {printable(trellis.model)}: {meaning}"
 
 
 def _value(trellis: Trellis, log: float, digits: int = 6) -> str:
@@ -110,7 +104,7 @@ def _table_cell(trellis: Trellis, column: int, tag: int) -> str:
         return ""
     pointer = trellis.pointers[column, tag]
     arrow = (
-        f" ←{_printable(trellis.tags[pointer])}"
+        f" ←{printable(trellis.tags[pointer])}"
         if pointer >= 0 and trellis.algorithm == "viterbi"
         else ""
     )
@@ -118,12 +112,12 @@ def _table_cell(trellis: Trellis, column: int, tag: int) -> str:
 
 
 def _summary(trellis: Trellis) -> list[str]:
-    path = "best path: " + " ".join(_printable(trellis.tags[tag]) for tag in trellis.path)
+    path = "best path: " + " ".join(printable(trellis.tags[tag]) for tag in trellis.path)
     if not trellis.exact:
         return [f"{path} (score {trellis.path_score:.2f}, with the end of the line)"]
     lines = [f"{path} (probability {probability(trellis.path_score, 9)})"]
     if trellis.end_score < -1e-9:
-        last = _printable(trellis.tags[trellis.path[-1]])
+        last = printable(trellis.tags[trellis.path[-1]])
         lines.insert(0, f"then P(stop | {last}) = {probability(trellis.end_score)}")
     if trellis.algorithm != "viterbi":
         lines.append(f"likelihood: {probability(trellis.total, 9)}")
@@ -143,7 +137,7 @@ def as_svg(trellis: Trellis) -> str:
     headings, summary = _headings(trellis), _summary(trellis)
     box = _CELL * max(map(len, values.values())) + 14
     step = max(box + 44, _CELL * 1.15 * max(map(width_of, headings)) + 12)
-    left = _CELL * max(width_of(trellis.tags[tag]) for tag in tags) + 28
+    left = _CELL * max(width_of(printable(trellis.tags[tag])) for tag in tags) + 28
     width = max(
         left + step * len(headings),
         *(_CELL * width_of(line) + 32 for line in [_title(trellis), *summary]),
@@ -164,7 +158,7 @@ def as_svg(trellis: Trellis) -> str:
     shapes += [
         label(word, x(c), 50, bold("middle") + ' font-size="15"') for c, word in enumerate(headings)
     ]
-    shapes += [label(_printable(trellis.tags[tag]), left - 8, y(tag), bold("end")) for tag in tags]
+    shapes += [label(printable(trellis.tags[tag]), left - 8, y(tag), bold("end")) for tag in tags]
     # The best path is drawn last, on top.
     for column, tag in sorted(cells, key=lambda cell: trellis.path[cell[0]] == cell[1]):
         best, pointer = trellis.path[column] == tag, trellis.pointers[column, tag]

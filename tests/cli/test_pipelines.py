@@ -172,7 +172,7 @@ def limited(**limits):
 
 def test_a_full_disk_leaves_the_old_model(tmp_path):
     write("m.yaml", "old")
-    result = finish(f"train {TAGGED} -o m.yaml", preexec_fn=limited(FSIZE=1000))
+    result = finish(f"train {TAGGED} --overwrite -o m.yaml", preexec_fn=limited(FSIZE=1000))
     assert result == (1, b"", "m.yaml: cannot write: File too large\n")
     assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
@@ -180,7 +180,7 @@ def test_a_full_disk_leaves_the_old_model(tmp_path):
 def test_train_killed_as_it_saves_leaves_the_old_model():
     write("m.yaml", "old")
     die = "import os, hmmtag.cli; os.fsync = lambda _: os.kill(os.getpid(), 9); hmmtag.cli.main()"
-    done = subprocess.run([sys.executable, "-c", die, "train", TAGGED, "-o", "m.yaml"])
+    done = subprocess.run([sys.executable, "-c", die, "train", TAGGED, "--overwrite", "-om.yaml"])
     assert (done.returncode, Path("m.yaml").read_text()) == (-9, "old")
 
 

@@ -140,3 +140,17 @@ def test_sentence_ids_run_on_through_several_files():
     files = write("a.txt", "Go\n\nGo"), write("b.txt", ""), write("c.txt", "Go\n")
     lines = run(f"tag -f conllu {' '.join(files)}").splitlines()
     assert [line.split()[-1] for line in lines if "sent_id" in line] == ["1", "3", "4"]
+
+
+def test_conllu_is_composed_but_filling_changes_nothing():
+    rows = run("tag -f conllu", "a cafe\u0301").splitlines()
+    assert (rows[1], rows[3].split("\t")[1]) == ("# text = a caf\xe9", "caf\xe9")
+    given = "# text = cafe\u0301\n1\tcafe\u0301" + "\t_" * 8 + "\n\n"
+    assert run("tag --input-format conllu", given).count("cafe\u0301") == 2
+
+
+@pytest.mark.parametrize("space", ["\t", "\x0b", "\u2028"])
+def test_whitespace_inside_a_dictionary_word_breaks_no_row(space):
+    words = write("words.txt", "New York\tNNP\n")
+    assert run(f"tag -u {words} -f tsv", f"New{space}York") == "New York\tNNP\n\n"
+    assert run(f"segment -u {words} -f tsv", f"New{space}York") == "New York\n\n"

@@ -116,3 +116,15 @@ def test_wrong_arguments(call, message):
 
 def test_pickles():
     assert pickle.loads(pickle.dumps(BOXES)).score([0, 1, 0]) == pytest.approx(np.log(0.130218))
+
+
+def test_a_column_of_symbols_is_one_sequence():
+    model = HMM([0.6, 0.4], [[0.7, 0.3], [0.4, 0.6]], [[0.1, 0.4, 0.5], [0.6, 0.3, 0.1]])
+    column = np.array([[0], [1], [2]])
+    assert np.exp(model.score(column)) == pytest.approx(0.033612)
+    assert np.exp(model.score_many([column, [0]])).tolist() == pytest.approx([0.033612, 0.3])
+    assert model.viterbi(column).states.tolist() == [1, 0, 0]
+    assert model.posteriors(column).shape == (3, 2)
+    for method in (model.score_many, model.viterbi_many, model.baum_welch):
+        with pytest.raises(ValueError, match="one sequence or T"):
+            method(column)

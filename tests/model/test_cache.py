@@ -85,3 +85,12 @@ def test_a_lock_that_is_never_given_up_is_passed_by(folder, monkeypatch):
     assert run(f"tag -m m.yaml -u {write('words.txt', 'young')}", LINE) == ANSWER
     assert len(list(folder.iterdir())) == 2
     os.close(lock)
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no XDG folders")
+def test_a_relative_xdg_folder_is_ignored(monkeypatch, tmp_path):
+    monkeypatch.delenv("HMMTAG_CACHE")
+    monkeypatch.setenv("HOME", str(tmp_path))
+    for value, base in [("here", tmp_path / ".cache"), ("", tmp_path / ".cache"), ("/x", "/x")]:
+        monkeypatch.setenv("XDG_CACHE_HOME", value)
+        assert cache.folder() == f"{base}/hmmtag"

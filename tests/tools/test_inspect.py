@@ -2,7 +2,7 @@ import pytest
 
 import hmmtag
 from hmmtag.options import BUNDLED_MODELS
-from tests.running import run
+from tests.running import invoke, run, write
 
 
 def test_it_lists_the_bundled_models():
@@ -37,3 +37,21 @@ def test_a_word_may_be_known_in_another_spelling():
     assert run("inspect zh-pos --word 學習").startswith(
         "學習: known in another spelling\ncandidates"
     )
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "inspect m.yaml",
+        "inspect m.yaml --word dogs",
+        "evaluate -m m.yaml corpus.txt",
+        "evaluate -m en-penn corpus.txt",
+        "explain -m m.yaml dogs",
+    ],
+)
+def test_a_corpus_cannot_act_on_the_terminal(command):
+    corpus = write("corpus.txt", "dogs/\x1b]0;N\x07 bark/\x9bV\n")
+    run(f"train {corpus} -o m.yaml")
+    shown = invoke(command).output
+    assert r"\x1b]0;N\x07" in shown
+    assert shown.replace("\n", "").isprintable()
