@@ -5,13 +5,22 @@ from collections import Counter
 
 import numpy as np
 
-from hmmtag.compute.hashing import build_table
+from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.model.counts import Model
+from hmmtag.tagging.quotes import quote_tags
 from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import plain_codes
 from hmmtag.text.spelling import keys_of, lower_codes
 from hmmtag.text.text import string_of, word_list
-from hmmtag.text.tokenising import CLITIC, IF_CAPITALISED, IF_CONTINUED, SPLIT, WHOLE, Conventions
+from hmmtag.text.tokenising import (
+    BINDS,
+    CLITIC,
+    IF_CAPITALISED,
+    IF_CONTINUED,
+    SPLIT,
+    WHOLE,
+    Conventions,
+)
 
 # English written without an apostrophe or a space. Each is split only if the corpus splits it.
 _RUN_TOGETHER = (
@@ -26,6 +35,8 @@ _ENGLISH = {
     IF_CONTINUED: "no. nos. fig. p. pp. vol. jan. feb. mar. apr. aug. sep. sept. oct. nov. dec.",
 }
 _CLITIC = re.compile(r"'[^\W\d]{1,2}|n't|[^\W\d]{1,2}'")
+_NUMBER = re.compile(r"\d[\d.,:]*")
+_STUCK_TOGETHER = re.compile(r"""['"]+[.,:;!?]+|[.,:;!?]+['"]+|,[.:;!?]+|\.[,:;]""")
 _RARE = 20  # a spelling this much rarer than its parts is a slip of the corpus
 
 
@@ -34,8 +45,9 @@ def learn_conventions(model: Model) -> Conventions:
     frequency = np.bincount(model.emission.columns, model.emission.values, len(model.symbols))
     lower = string_of(lower_codes(text.codes))
     counts: Counter[str] = Counter()
-    for start, end, amount in zip(*map(np.ndarray.tolist, (*spans, frequency)), strict=True):
-        counts[lower[start:end]] += amount or 1
+    words = [lower[start:end] for start, end in zip(*map(np.ndarray.tolist, spans), strict=True)]
+    for word, amount in zip(words, frequency.tolist(), strict=True):
+        counts[word] += amount or 1
     signed = [word for word in counts if not word.isalnum() and word not in (URL, EMAIL)]
     typed_in = not model.counted or model.closed_vocabulary
 
@@ -66,18 +78,62 @@ def learn_conventions(model: Model) -> Conventions:
             if sum(counts[word] for word in signed if sign in word and search(word)) >= counts[sign]
         )
 
-    listed, places = word_list(list(verdicts))
-    keys, firsts = np.unique(keys_of(listed.codes, places, plain_codes), return_index=True)
     return Conventions(
-        build_table(keys, np.array(list(verdicts.values()), int)[firsts]),
+        _table(verdicts | dict.fromkeys(_prefixes(model, words, signed), BINDS)),
+        _table(dict.fromkeys(_units(model, words, counts), 1)),
+        quote_tags(model, words),
         attached("-/", r"[^\W\d]{}\w") + "&",
         attached("$", r"{}\d"),
         attached("%", r"\d{}"),
     )
 
 
+def _table(values: dict[str, int]) -> HashTable:
+    listed, places = word_list(list(values))
+    keys, firsts = np.unique(keys_of(listed.codes, places, plain_codes), return_index=True)
+    return build_table(keys, np.array(list(values.values()), int)[firsts])
+
+
+def _neighbours(model: Model, words: list[str], marked: list[bool], after: bool) -> Counter[str]:
+    """How often each word comes just after a marked one, or else just before."""
+    if model.context is None:
+        return Counter()
+    _, previous, unit, amounts = model.context
+    own, other = (unit, previous) if after else (previous, unit)
+    symbols = np.append(len(words), model.emission.columns)  # of each unit; the first is the edge
+    chosen = np.append(marked, False).take(symbols).take(other)
+    totals = np.bincount(symbols.take(own[chosen]), amounts[chosen])[: len(words)]
+    found: Counter[str] = Counter()
+    for index in totals.nonzero()[0].tolist():
+        found[words[index]] += totals[index]
+    return found
+
+
+def _units(model: Model, words: list[str], counts: Counter[str]) -> list[str]:
+    """The words that follow a number more often than they are written on to one."""
+    attached: Counter[str] = Counter()
+    for word, amount in counts.items():
+        if word[:1].isdigit() and (number := _NUMBER.match(word)):
+            attached[word[number.end() :]] += amount
+    numbers = [word[:1].isdigit() and bool(_NUMBER.fullmatch(word)) for word in words]
+    apart = _neighbours(model, words, numbers, after=True)
+    return [
+        word for word, amount in apart.items() if word[:1].isalpha() and amount > attached[word]
+    ]
+
+
+def _prefixes(model: Model, words: list[str], signed: list[str]) -> list[str]:
+    """Such as `non-`: what begins several words, and more often than its hyphen is cut off."""
+    apart = _neighbours(model, words, [word == "-" for word in words], after=False)
+    parts = (word.partition("-") for word in signed)
+    heads = Counter(head for head, _, tail in parts if head.isalpha() and tail[:1].isalpha())
+    return [f"{head}-" for head, kinds in heads.items() if apart and kinds > max(apart[head], 1)]
+
+
 def _stays_whole(word: str, counts: Counter[str], clitics: list[str]) -> bool:
     """Whether a word with a sign in it is meant, and is not one that punctuation stuck to."""
+    if _STUCK_TOGETHER.fullmatch(word):
+        return counts[word] > min(counts[sign] for sign in word)
     if word[-1] in ".,:;!?" and word[:-1].isalnum():
         return word[-1] == "." and not word[0].isdigit() and counts[word] * 3 > counts[word[:-1]]
     for clitic in clitics if "'" in word else ():

@@ -21,6 +21,7 @@ from hmmtag.scoring.analyser import (
     tokens_of,
 )
 from hmmtag.scoring.protocol import Placed, TagScorer, Tokens
+from hmmtag.tagging.quotes import hold_quotes
 from hmmtag.text.analysis import Analysis, Tag, interleave
 from hmmtag.text.text import Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
@@ -146,6 +147,8 @@ class Tagger(Analyser):
         words, offsets = words or excerpt.to_original(spans), text.line_offsets(spans)
         fixed, tag_set = self._fixed_tags(text, spans, given)
         forced = None if fixed is None else np.where(fixed < len(self._tag_set), fixed, -1)
+        if isinstance(self._cutter, Conventions) and self.card.context:
+            forced = hold_quotes(text, spans, self._cutter.quote_tags, forced)
         placed = self.scorer.place(Tokens(original, words, text, spans, offsets), forced)
         return Analysis.of(original, words, self.name, offsets, tag_set), placed, fixed
 

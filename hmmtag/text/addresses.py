@@ -6,26 +6,60 @@ from functools import cache
 import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges, run_starts
-from hmmtag.text.boundaries import find_links, whole_clusters
-from hmmtag.text.characters import ADDRESS, CASED, has, plain_codes
+from hmmtag.text.boundaries import EXTENSIONS, find_links, whole_clusters
+from hmmtag.text.characters import ADDRESS, CASED, LETTER, MARK, SPACE, has, plain_codes
 from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 
 # What a context model counts in their place, so that it keeps nobody's address.
 URL, EMAIL = "<url>", "<email>"
 
 _THIS_AND_NEXT = np.array([[0], [1]])
+# The pattern sees this for each letter that has no case. Such scripts often have no spaces either,
+# so their letters beside an address are usually prose.
+_CASELESS = "□"
+
+_COMMONEST = "com|org|net|edu|gov|info|io|cn|uk"
+_DOMAINS = (  # the countries, and the usual others
+    "a[cdefgilmoqrstuwxz]|b[abdefghijmnorstwyz]|c[acdfghiklmnoruvwxyz]|d[ejkmoz]|e[cegrstu]"
+    "|f[ijkmor]|g[adefghilmnpqrstuwy]|h[kmnrtu]|i[delmnoqrst]|j[emop]|k[eghimnprwyz]"
+    "|l[abcikrstuvy]|m[acdeghklmnopqrstuvwxyz]|n[acefgilopruz]|om|p[aefghklmnrstwy]|qa|r[eosuw]"
+    "|s[abcdeghiklmnorstuvxyz]|t[cdfghjklmnortvwz]|u[agksyz]|v[aceginu]|w[fs]|y[et]|z[amw]"
+    "|app|biz|blog|cloud|club|corp|dev|example|int|internal|lan|link|live|local|mil|news|online"
+    "|page|pro|shop|site|social|store|tech|test|top|vip|wiki|xyz"
+)
 
 
 @cache
 def _pattern() -> re.Pattern[str]:
-    # Brackets belong to a URL only in pairs, and it does not end in punctuation.
-    rest = r"""(?:[^\s<>"`()\[\]]++|\([^\s()]*+\)|\[[^\s\[\]]*+\])+"""
+    scheme = r"[a-z][a-z0-9+]{1,15}://|www\."
+    label = r"\w[\w-]{0,62}+\."
+    octet = r"(?:25[0-5]|2[0-4]\d|1?\d?\d)"
+    rest = rf"""(?:
+        [^\s<>"`()\[\]{{}},;|/□]++
+      | \([^\s()]*+\) | \[[^\s\[\]]*+\] | \{{[^\s{{}}]*+\}}   # brackets, only in pairs
+      | [,;|](?!{scheme}|(?:{label}){{1,8}}[a-z]+/|□)         # unless another address follows
+      | (?:(?<=[=\#])|(?<=://)|(?<=□[-+_./]))□++              # as a value, or a host
+      | □++(?=[./_=]\w)                                       # with more of the address after it
+      | (?<=/)□++(?=[.,;]?\ )                                 # in text that has spaces
+      | (?<![/:])/[\w-]++/□++                                 # as the last part of a longer path
+      | /
+    )+"""
+    # Most domains are also words, as in M.Sc and done.it. So those take more evidence.
+    host = rf"""
+        (?:(?:{label}){{1,8}}|□{{1,16}}+\.(?!net))
+            (?-i:{_COMMONEST}|{_DOMAINS}|(?<=[A-Z]{{2}}\.)[A-Z]{{2}})
+            (?=:\d{{2,5}}\b|/[\w□~@\#]|\?[\w-]+=)
+      | (?:{label}){{1,8}}(?!(?:{EXTENSIONS})\b)(?-i:[a-z]{{2,24}})
+            (?=:\d{{2,5}}/|\?[\w-]+=|/[\w-]{{0,63}}[a-z][\d/?])
+      | (?:{label}){{2,8}}(?!(?:{EXTENSIONS})\b)(?-i:{_DOMAINS})\b(?!\.\w)
+      | (?:{label}){{1,8}}(?:{_COMMONEST})\b(?:\.[a-z]{{2}}\b)?
+      | (?<!\.)(?=\d\d|[\d.]++[/:]){octet}(?:\.{octet}){{3}}\b(?!\.\d)   # 1.2.3.4 is a version
+    """
     return re.compile(
-        rf"""(?<![^\W_])(?:
-            (?:[a-z][a-z0-9+]{{1,15}}://|www\.)(?=[\w/\[]){rest}
+        rf"""(?<![^\W_])(?:(?=\w)|(?<!□)(?=□))(?:
+            (?:{scheme})(?=[\w/\[□]){rest}
           | (?:mailto:)?\w[\w.+%'-]{{0,63}}+@\w[\w-]*+(?:\.\w[\w-]*+)*+
-          | (?:\w[\w-]{{0,62}}+\.){{1,8}}(?:com|org|net|edu|gov|info|io|cn|uk)\b
-            (?:\.[a-z]{{2}}\b)?(?::\d+)?(?:/(?:{rest})?)?
+          | (?=[\w□-]{{1,63}}+\.\w)(?:{host})(?::\d{{1,5}}\b)?(?:(?=/|[?\#][\w-]+=){rest})?
         )""",
         re.VERBOSE | re.IGNORECASE,
     )
@@ -40,30 +74,40 @@ def find_addresses(text: Text) -> Spans:
 
 def _search(text: Text) -> Spans:
     """Only the runs of characters that could hold an address are given to the pattern."""
-    # Every address has `@`, `:/` or a full stop before a letter.
-    anchors = find_links(text)
-    if not np.count_nonzero(followed := text.kinds[1:].take(anchors) & ADDRESS):
-        return NO_SPANS
-    anchors = anchors.compress(followed)
-    signs, following = plain_codes(text.codes.take(anchors + _THIS_AND_NEXT))
-    likely = (signs == ord(".")) & has(text.kinds.take(anchors + 1), CASED) | (signs == ord("@"))
-    likely |= (signs == ord(":")) & (following == ord("/"))
-    anchors = anchors.compress(likely & has(text.kinds.take(anchors - 1), ADDRESS))
+    anchors = _anchors(text)
     if not len(anchors):
         return NO_SPANS
-
-    stretches = runs(has(text.kinds, ADDRESS))
+    stretches = runs(has(text.kinds, ADDRESS | LETTER | MARK))
     chosen = stretches.ends.searchsorted(anchors)
     chosen = chosen[run_starts(chosen)]
-    lengths = stretches.ends[chosen] - stretches.starts[chosen] + 1
-    origins = ranges(stretches.starts[chosen], lengths)
-    codes = plain_codes(text.codes.take(origins))
-    codes[offsets_of(lengths)[1:] - 1] = ord(" ")
+    starts, ends = stretches.starts[chosen], stretches.ends[chosen]
+    lengths = ends - starts + 1
+    origins = ranges(starts, lengths)
+    codes, kinds = plain_codes(text.codes.take(origins)), text.kinds.take(origins)
+    codes[~has(kinds, ADDRESS)] = ord(_CASELESS)
+    # A stretch ends with a space if it stands between spaces, and otherwise with a line feed.
+    spaced = (text.codes.take(ends) == ord(" ")) & has(text.kinds.take(starts - 1), SPACE)
+    codes[offsets_of(lengths)[1:] - 1] = np.where(spaced, ord(" "), ord("\n"))
     found = [
-        (match.start(), match.start() + len(match[0].rstrip(".,;:!?'*")))
+        (match.start(), match.start() + len(match[0].rstrip(".,;:!?'*~|\\^")))
         for match in _pattern().finditer(string_of(codes))
     ]
     return whole_clusters(text, Spans(*origins.take(np.array(found).T))) if found else NO_SPANS
+
+
+def _anchors(text: Text) -> Ints:
+    """Every address has `@`, `:/`, a full stop before a letter, or three among its numbers."""
+    links = find_links(text)
+    if not np.count_nonzero(followed := text.kinds[1:].take(links) & ADDRESS):
+        return NO_SPANS.starts
+    links = links.compress(followed)
+    signs, following = plain_codes(text.codes.take(links + _THIS_AND_NEXT))
+    stops = signs == ord(".")
+    likely = stops & has(text.kinds.take(links + 1), CASED) | (signs == ord("@"))
+    likely |= (signs == ord(":")) & (following == ord("/"))
+    if len(links) > 2:
+        likely[2:] |= stops[2:] & stops[1:-1] & stops[:-2] & (links[2:] - links[:-2] <= 8)
+    return links.compress(likely & has(text.kinds.take(links - 1), ADDRESS | LETTER))
 
 
 def address_words(text: Text, words: Spans) -> tuple[Ints, Bools]:

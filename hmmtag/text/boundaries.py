@@ -3,6 +3,7 @@
 Arrays here have one entry for each character, about the gap after it.
 """
 
+import re
 from functools import cache
 
 import numpy as np
@@ -13,6 +14,7 @@ from hmmtag.text.characters import (
     DIGIT,
     LETTER,
     LINK,
+    LOWER,
     MARK,
     PICTURE,
     PREFIX,
@@ -29,6 +31,13 @@ from hmmtag.text.text import NO_SPANS, Spans, Text, runs
 _ZERO_WIDTH_JOINER = 0x200D
 _AS_EMOJI, _KEYCAP = 0xFE0F, 0x20E3
 _FIRST_FLAG_LETTER, _LAST_FLAG_LETTER = 0x1F1E6, 0x1F1FF
+_SQUARED = ord("²")  # and the next code point is ³
+# After a full stop, these end the name of a file or a program: no sentence, and no host.
+EXTENSIONS = (
+    "avi|bmp|cpp|css|csv|docx?|exe|gif|gz|html?|jpe?g|jsx?|json|log|md|mov|mp[34]|pdf|php|png"
+    "|pptx?|py|rar|svg|tar|tiff?|tsx?|txt|wav|xlsx?|xml|ya?ml|zip"
+)
+_END_OF_NAME = re.compile(rf"(?:{EXTENSIONS}|x)\b", re.IGNORECASE | re.ASCII)
 
 
 def either_side(marked: Bools) -> Bools:
@@ -70,6 +79,8 @@ def inside_clusters(text: Text) -> Bools:
         joined[:-1] |= has(kinds[:-1], VIRAMA) & has(kinds[1:], LETTER)
         joined |= codes == _ZERO_WIDTH_JOINER
         joined &= ~either_side(has(kinds, SPACE))
+    if text.tied is not None:
+        joined[text.tied] = True
     if text.present & PICTURE:
         starts, ends = runs((codes >= _FIRST_FLAG_LETTER) & (codes <= _LAST_FLAG_LETTER))
         flags = (ends - starts) // 2
@@ -151,27 +162,46 @@ def number_separators(text: Text) -> Ints:
     return places.compress(inner)
 
 
+def stops_after_numbers(text: Text, stops: Ints) -> Ints:
+    """Those of these full stops that lack a space between a number and a word: 2019.Then, 4.mix.
+
+    Those of 1.jpg, 2.x and v2.beta do not.
+    """
+    kinds = text.kinds
+    stops = stops.compress(has(kinds.take(stops - 1), DIGIT) & has(kinds.take(stops + 1), LETTER))
+    if not len(stops):
+        return stops
+    numbers = runs(has(kinds, DIGIT))
+    before = kinds.take(numbers.starts.take(numbers.ends.searchsorted(stops)) - 1)
+    stops = stops.compress(~(has(before, CASED) & has(kinds.take(stops + 1), LOWER)))
+    return stops.compress([not _END_OF_NAME.match(text.string, at + 1) for at in stops.tolist()])
+
+
 def _in_codes(text: Text, digits: Bools, hyphens: Ints) -> Bools:
     """Which hyphens between digits are in a date or a telephone number, and not in a range.
 
-    Such a number has three parts or more, or begins with a zero.
+    Such a number has three parts or more, or begins with a zero, or is like 555-0142 and 3-5213:
+    a short part, and then four digits that are not a round number.
     """
     numeric = digits.copy()
     numeric[hyphens] = True
-    starts = runs(numeric).starts
+    starts, ends = runs(numeric)
     owners = starts.searchsorted(hyphens, side="right") - 1
-    padded = (plain_codes(text.codes.take(starts.take(owners))) == ord("0")) & (
-        hyphens - starts.take(owners) > 2
-    )
-    coded: Bools = (np.bincount(owners).take(owners) > 1) | padded
+    starts, ends = starts.take(owners), ends.take(owners)
+    zeros = plain_codes(text.codes.take([starts, ends - 2, ends - 1])) == ord("0")
+    padded = zeros[0] & (hyphens - starts > 2)
+    local = (hyphens - starts < 4) & (ends - hyphens == 5) & ~(zeros[1] & zeros[2])
+    coded: Bools = (np.bincount(owners).take(owners) > 1) | padded | local
     return coded
 
 
 def signed_names(text: Text, leaders: str) -> Spans:
-    """The names that end with a sign, as C# and C++ do, or begin with one of `leaders`: .NET."""
+    """The names that end with a sign (C#, C++, m²), or begin with one of `leaders` (.NET)."""
     kinds, signs = text.kinds, find_links(text)
     codes = plain_codes(text.codes.take(signs))
-    signs = signs.compress(among(codes, "@#+") | has(kinds.take(signs + 1), UPPER))
+    signs = signs.compress(
+        among(codes, "@#+") | (codes >= _SQUARED) | has(kinds.take(signs + 1), UPPER)
+    )
     if not len(signs):
         return NO_SPANS
     around = signs + np.arange(-2, 3)[:, None]
@@ -180,7 +210,10 @@ def signed_names(text: Text, leaders: str) -> Spans:
     leading = among(sign, leaders) & has(right, CASED) & ~has(left, CASED | DIGIT | MARK)
     leading &= np.where(sign == ord("."), has(later, UPPER) & ~has(left, SIGN), before != sign)
     plus = (sign == ord("+")) & (after == sign) & has(left, CASED) & ~has(later, CASED)
-    sharp = (sign == ord("#")) & has(left, UPPER) & ~has(earlier | right, CASED | DIGIT)
+    sharp = (sign == ord("#")) & has(left, CASED) & ~has(earlier | right, CASED | DIGIT)
+    if np.count_nonzero(power := sign >= _SQUARED):  # after a longer word, it marks a footnote
+        longer = has(earlier, CASED) & has(kinds.take(signs - 3, mode="wrap"), CASED)
+        sharp |= power & has(left, CASED) & ~longer
     if not np.count_nonzero(leading | plus | sharp):
         return NO_SPANS
     words = runs(has(kinds, CASED | DIGIT | MARK) | (text.codes == ord("_")))

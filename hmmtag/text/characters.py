@@ -18,7 +18,7 @@ HAN, KANA_OR_HANGUL = 1 << 7, 1 << 8
 PICTURE = 1 << 9  # emoji and their like
 PREFIX = 1 << 10  # belongs with the character after it
 VIRAMA = 1 << 11  # binds the consonant after it into a conjunct
-INVISIBLE = 1 << 12  # soft hyphens, direction marks, zero-width spaces
+RESPELLED = 1 << 12  # read otherwise than NFC has it: soft hyphens, direction marks, ligatures
 UNSTABLE = 1 << 13  # Unicode normalisation may change it
 ADDRESS = 1 << 14  # may be part of a URL or an e-mail address
 LINK = 1 << 15  # a sign that may hold an address, a word or a number together
@@ -39,20 +39,34 @@ _RANGES = {
         (0xFF9E, 0xFF9F), (0x1F3FB, 0x1F3FF), (0xE0020, 0xE007F),
     ],
     PREFIX: [
-        (0x0600, 0x0605), (0x06DD, 0x06DD), (0x0D4E, 0x0D4E), (0x1100, 0x115F), (0xA960, 0xA97C),
+        (0x0600, 0x0605), (0x06DD, 0x06DD), (0x070F, 0x070F), (0x0890, 0x0891), (0x08E2, 0x08E2),
+        (0x0D4E, 0x0D4E), (0x1100, 0x115F), (0xA960, 0xA97C), (0x110BD, 0x110BD),
+        (0x110CD, 0x110CD), (0x111C2, 0x111C3), (0x113D1, 0x113D1), (0x1193F, 0x1193F),
+        (0x11941, 0x11941), (0x11A3A, 0x11A3A), (0x11A84, 0x11A89), (0x11D46, 0x11D46),
+        (0x11F02, 0x11F02),
     ],
 }  # fmt: skip
 _VIRAMAS = "\u094d\u09cd\u0acd\u0b4d\u0c4d\u0d4d\u1039\u17d2"
+ZERO_WIDTH_SPACE = "\u200b"
 INVISIBLES = (
     "\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\u2066\u2067\u2068\u2069\ufeff"
 )
+LIGATURES = "ﬀﬁﬂﬃﬄﬅﬆ\ufef5\ufef6\ufef7\ufef8\ufef9\ufefa\ufefb\ufefc"  # Latin, and lam with alef
+# Typeset forms of letters and digits: subscripts, radicals, Arabic's shapes, and bold or italic.
+_TYPESET = [(0x2080, 0x2089), (0x2E80, 0x2FD5), (0xFB50, 0xFEFC), (0x1D400, 0x1D7FF)]
+# The radicals that are also common characters, but have no compatibility form to say so.
+_RADICALS = str.maketrans(
+    "⺠⻁⻄⻅⻆⻉⻋⻑⻓⻔⻘⻙⻚⻛⻜⻝⻢⻣⻤⻥⻦⻧⻨⻩⻫⻬⻭⻮⻯⻰⻲",
+    "民虎西见角贝车長长门青韦页风飞食马骨鬼鱼鸟卤麦黄斉齐歯齿竜龙亀",
+)
 # These end a Chinese phrase, so they end an address too, unlike their ASCII twins.
-_FULL_WIDTH_STOPS = "，；！？（）"
+_FULL_WIDTH_STOPS = "，；！？（）～"
 _PLAIN = {
     **dict.fromkeys("“”„‟«»「」『』〝〞", '"'),
-    **dict.fromkeys("‘’‚‛ʼ", "'"),
+    **dict.fromkeys("‘’‚‛ʼ´′", "'"),
     **dict.fromkeys("‐‑−", "-"),
     "\0": "\ufffd",
+    ZERO_WIDTH_SPACE: " ",
 }
 
 
@@ -85,40 +99,53 @@ class CharacterTable:
         return table
 
 
-def plain(character: str) -> str:
-    """A character without its width or quote style.
+def _untypeset(character: str) -> str:
+    """The letter or digit that a typeset form stands for. Any other character is unchanged."""
+    if character < "\u2080" or not any(a <= ord(character) <= b for a, b in _TYPESET):
+        return character
+    usual = unicodedata.normalize("NFKC", character).translate(_RADICALS)
+    return usual if len(usual) == 1 and usual.isalnum() else character
 
-    >>> "".join(map(plain, "“Ａ２”"))
-    '"A2"'
+
+def plain(character: str) -> str:
+    """A character without its width, typeset form or quote style.
+
+    >>> "".join(map(plain, "“Ａ２₂”"))
+    '"A22"'
     """
+    if "\u4e00" <= character <= "\u9fff":
+        return character
     if character.isspace():
         return character if character == "\n" else " "
     if "\uff01" <= character <= "\uffee" or "\ufe50" <= character <= "\ufe6b":
         character = unicodedata.normalize("NFKC", character)[-1]
-    return _PLAIN.get(character, character)
+    return _PLAIN.get(character) or _untypeset(character)
 
 
 def kind_of(character: str) -> int:
     code = ord(character)
     if 0x4E00 <= code <= 0x9FFF:  # thousands of these are met in any Chinese text
         return LETTER | HAN
-    if character.isspace():
+    if character.isspace() or character == ZERO_WIDTH_SPACE:
         return SPACE
+    if (usual := _untypeset(character)) != character:
+        return kind_of(usual)
     kind = sum(bit for bit, spans in _RANGES.items() if any(a <= code <= b for a, b in spans))
     category = unicodedata.category(character)
     if kind & MARK or category[0] == "M":
         kind = kind & ~PICTURE | MARK | UNSTABLE | VIRAMA * (character in _VIRAMAS)
     elif character in INVISIBLES:
-        kind |= MARK | INVISIBLE
+        kind |= MARK | RESPELLED
     elif category == "Nd":
         kind |= DIGIT | ADDRESS
     elif (category[0] == "L" or kind & HAN) and character != "ʼ":
         kind |= LETTER | UPPER * (category in ("Lu", "Lt")) | LOWER * (category == "Ll")
         kind |= ADDRESS * bool(kind & CASED)
     else:
-        kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_#+")
+        kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_#+²³")
         in_ascii = "!" <= character <= "~" or "！" <= character <= "～"
         kind |= ADDRESS * (in_ascii and character not in _FULL_WIDTH_STOPS)
+    kind |= RESPELLED * (character in LIGATURES or character == "`")
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))
 
 

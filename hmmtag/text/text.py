@@ -1,5 +1,6 @@
 """`Text`: lines as arrays, so that no step loops over characters."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
@@ -9,17 +10,22 @@ import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges
 from hmmtag.text.characters import (
-    INVISIBLE,
     INVISIBLES,
+    LETTER,
+    LIGATURES,
     MARK,
+    RESPELLED,
     SPACE,
     UNSTABLE,
     VISIBLE,
+    ZERO_WIDTH_SPACE,
     has,
     kinds_of,
 )
 
 _WITHOUT_INVISIBLES = dict.fromkeys(map(ord, INVISIBLES))
+_WITHOUT_LIGATURES = {ord(each): unicodedata.normalize("NFKC", each) for each in LIGATURES}
+_BACKTICK_IN_WORD = re.compile("`(?<=[0-9A-Za-zÀ-ɏ]`)(?=[A-Za-zÀ-ɏ])")  # as in We`re
 _ZERO = np.zeros(1, np.int64)
 _PIECE = 1 << 19
 _MAX_MARKS = 30  # as in Unicode's stream-safe format: sorting a longer run takes quadratic time
@@ -62,6 +68,7 @@ class Text:
         # Kept by `find_links` and `find_addresses`, since several steps need them.
         self.links: Ints | None = None
         self.addresses: Spans | None = None
+        self.tied: Ints | None = None  # the gaps within what was typed as one ligature
 
     def __len__(self) -> int:
         return len(self.string)
@@ -82,7 +89,14 @@ class Text:
                 ends.append(place := place + 1 + len(word))
             line_ends.append(place := place + (not sentence))
         text = cls("\n".join(map(" ".join, sentences)) + "\n", np.array(line_ends))
-        return text, Spans(np.array(starts, np.int64), np.array(ends, np.int64))
+        return text.as_words(), Spans(np.array(starts, np.int64), np.array(ends, np.int64))
+
+    def as_words(self) -> "Text":
+        """Mark this text as already cut: a zero-width space then parts nothing, and is ignored."""
+        if ZERO_WIDTH_SPACE in self.string:
+            self.kinds[self.codes == ord(ZERO_WIDTH_SPACE)] = MARK | RESPELLED
+            self.present |= MARK | RESPELLED
+        return self
 
     def line_starts(self) -> Ints:
         return np.concatenate([_ZERO, self.line_ends[:-1] + 1])
@@ -132,27 +146,35 @@ class Text:
             yield start, Text(self.string[start:end])
 
     def normalised(self) -> "Excerpt":
-        """The text in Unicode form NFC, and without invisible characters inside or after words."""
-        if not self.present & (UNSTABLE | INVISIBLE):
+        """The text in Unicode form NFC, with its ligatures spelled out, an apostrophe for a
+        backtick in a word, and no invisible characters inside or after words.
+        """
+        if not self.present & (UNSTABLE | RESPELLED):
             return Excerpt(self, None)
         starts, ends = self._unstable_clusters()
         # Checking is quicker than respelling, but it too has to sort any long run of marks.
-        checkable = not self.present & INVISIBLE and (ends - starts).max() <= _MAX_MARKS
+        checkable = not self.present & RESPELLED and (ends - starts).max() <= _MAX_MARKS
         if checkable and unicodedata.is_normalized("NFC", self.string):
             return Excerpt(self, None)
         clusters = self.words(Spans(starts, ends))
         spellings = {cluster: _normalise(cluster) for cluster in set(clusters)}
         respelled = [spellings[cluster] for cluster in clusters]
+        if respelled == clusters and not _BACKTICK_IN_WORD.search(self.string):
+            return Excerpt(self, None)
         between = self.words(Spans(np.append(0, ends), np.append(starts, len(self))))
         string = "".join(chain.from_iterable(zip(between, [*respelled, ""], strict=True)))
         growth = np.fromiter(map(len, respelled), np.int64, len(ends)) - (ends - starts)
         landmarks = np.append(0, ends + growth.cumsum()), np.append(0, ends)
-        return Excerpt(Text(string, _moved(self.line_ends, *landmarks[::-1])), landmarks)
+        text = Text(_BACKTICK_IN_WORD.sub("'", string), _moved(self.line_ends, *landmarks[::-1]))
+        if np.count_nonzero(grown := (growth > 0) & has(self.kinds.take(starts), LETTER)):
+            gaps = (ends - starts + growth - 1).compress(grown)
+            text.tied = ranges(landmarks[0][1:].compress(grown) - gaps - 1, gaps)
+        return Excerpt(text, landmarks)
 
     def _unstable_clusters(self) -> Spans:
         """Each character that may be respelled, with the marks that it bears. None is ever cut."""
         bearing = np.roll(has(self.kinds, MARK), -1) & has(self.kinds, VISIBLE)
-        members = has(self.kinds, UNSTABLE | INVISIBLE) | bearing
+        members = has(self.kinds, UNSTABLE | RESPELLED) | bearing
         return Spans(
             (members & ~np.roll(bearing, 1)).nonzero()[0], (members & ~bearing).nonzero()[0] + 1
         )
@@ -190,7 +212,7 @@ def _moved(places: Ints, sources: Ints, targets: Ints) -> Ints:
 
 def _normalise(cluster: str) -> str:
     """A character and the unstable or invisible ones after it."""
-    visible = cluster[0] + cluster[1:].translate(_WITHOUT_INVISIBLES)
+    visible = cluster[0].translate(_WITHOUT_LIGATURES) + cluster[1:].translate(_WITHOUT_INVISIBLES)
     pieces = (visible[start : start + _MAX_MARKS] for start in range(0, len(visible), _MAX_MARKS))
     return "".join(unicodedata.normalize("NFC", piece) for piece in pieces)
 
@@ -209,7 +231,7 @@ def runs(marked: Bools) -> Spans:
 
 def word_list(words: Sequence[str]) -> tuple[Text, Spans]:
     """Words as one normalised text, ready to be looked up as running text would be."""
-    text = Text.of_lines(words)
+    text = Text.of_lines(words).as_words()
     excerpt = text.normalised()
     spans = Spans(text.line_starts(), text.line_ends) if words else NO_SPANS
     return excerpt.text, excerpt.from_original(spans)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints, run_starts
 from hmmtag.compute.hashing import HashTable
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
@@ -22,6 +22,7 @@ from hmmtag.text.boundaries import (
     number_separators,
     pictures,
     signed_names,
+    stops_after_numbers,
 )
 from hmmtag.text.characters import (
     DIGIT,
@@ -46,8 +47,9 @@ from hmmtag.text.text import Spans, Text
 if TYPE_CHECKING:
     from hmmtag.text.dictionary import Dictionary
 
-# What a corpus may say of a spelling. A value of SPLIT + n cuts n characters off its end.
-WHOLE, IF_CAPITALISED, IF_CONTINUED, CLITIC, SPLIT = 1, 2, 3, 4, 4
+# What a corpus may say of a spelling. One that BINDS, as `non-` does, joins the word after it.
+# A value of SPLIT + n cuts n characters off its end.
+WHOLE, IF_CAPITALISED, IF_CONTINUED, CLITIC, BINDS, SPLIT = 1, 2, 3, 4, 5, 5
 WORD = LETTER | DIGIT | MARK
 
 _MOST_PIECES = 5
@@ -68,6 +70,8 @@ class Conventions(NamedTuple):
     """What a corpus shows about its tokenisation."""
 
     spellings: HashTable  # a lower-case spelling -> one of the verdicts above
+    units: HashTable  # the lower-case words that come off a number: 35 mm, but not 35 th
+    quote_tags: list[int]  # those of an opening and a closing quote, if they differ
     within_words: str  # the signs that stay between two letters or digits
     before_numbers: str
     after_numbers: str
@@ -89,6 +93,8 @@ def _cuts(text: Text, conventions: Conventions) -> Bools:
         cuts[inside(names)] = False
     spelling = Spelling(lower_codes(text.codes))
     _follow_corpus(cuts, text, spelling, conventions.spellings)
+    if text.present & DIGIT:
+        _split_units(cuts, text, spelling, conventions.units)
     if text.present & (MARK | PREFIX | PICTURE):
         cuts &= ~inside_clusters(text)
     isolate(cuts, find_addresses(text))
@@ -116,10 +122,14 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     codes, left, right = plain_codes(written[0]), beside[0], beside[1]
     if np.count_nonzero(within):
         within &= among(codes, conventions.within_words + "'_@.")
-        # A full stop before a capital is more often a missing space, as in `end.Then`.
-        within &= ~((codes == _STOP) & has(left, LOWER) & has(right, UPPER))
+        # This is more often a missing space, as in `end.Then` and `Nov.28`.
+        stops = within & (codes == _STOP)
+        within &= ~(stops & has(left, LOWER) & has(right, UPPER | DIGIT))
         inner = signs.compress(within)
         cuts[inner] = cuts[inner - 1] = False
+        if text.present & DIGIT and np.count_nonzero(stops):
+            unspaced = stops_after_numbers(text, signs.compress(stops))
+            cuts[unspaced] = cuts[unspaced - 1] = True
     if text.present & DIGIT:
         separators = number_separators(text)
         cuts[separators] = cuts[separators - 1] = False
@@ -149,7 +159,13 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
     if first_run < len(listed):
         runs = listed[first_run:]
         found = Spans(spans.starts.take(runs), spans.ends.take(runs))
-        isolate(cuts, _widest(found.select(_are_whole(text, found, verdicts.take(runs)))))
+        said = verdicts.take(runs)
+        binding = said == BINDS
+        isolate(cuts, _widest(found.select(_are_whole(text, found, said) & ~binding)))
+        if np.count_nonzero(binding):
+            after = found.ends.compress(binding)
+            after = after.compress(has(text.kinds.take(after), LETTER))
+            cuts[after - 1] = cuts[after - 2] = False
     if first_run:
         pieces = listed[:first_run]
         pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
@@ -199,6 +215,25 @@ def _split_clitics(
     fits = known(keys) == CLITIC
     places = np.array([earlier, marks, marks + 1])[fits.argmax(axis=0), np.arange(len(marks))]
     cuts[places[fits.any(axis=0)] - 1] = True
+
+
+def _split_units(cuts: Bools, text: Text, spelling: Spelling, units: HashTable) -> None:
+    """Cut `35mm` and `7:30PM`. One capital after a number makes a name, as in `5G` and `221B`."""
+    kinds = text.kinds
+    tails = has(kinds, DIGIT).nonzero()[0] + 1
+    tails = tails.compress(has(kinds.take(tails), LETTER))
+    if not len(tails):
+        return
+    pieces = text.between_cuts(cuts)
+    owners = pieces.ends.searchsorted(tails, side="right")
+    starts, ends = pieces.starts.take(owners), pieces.ends.take(owners)
+    fits = (
+        run_starts(owners)
+        & has(kinds.take(starts), DIGIT)
+        & (units(spelling.keys(tails, ends)) > 0)
+    )
+    fits &= (ends - tails > 1) | has(kinds.take(tails), LOWER)
+    cuts[tails.compress(fits) - 1] = True
 
 
 def _join_initials(cuts: Bools, text: Text, pieces: Spans) -> None:

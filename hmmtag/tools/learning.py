@@ -16,6 +16,7 @@ from hmmtag.model.counts import Metadata, Model, Table
 from hmmtag.scoring.tags.layout import place
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.tagger import Tagger
+from hmmtag.text.addresses import without_addresses
 from hmmtag.text.lines import Block
 from hmmtag.text.text import Text
 from hmmtag.tools.observations import base_of, observe
@@ -62,7 +63,9 @@ def read_unlabelled(
         parts.append(stream.compress((stream | np.roll(stream, 1)).astype(bool)))
     if not numbers:
         raise HmmtagError("the input is empty")
-    return Unlabelled(list(numbers), np.concatenate(parts))
+    kept: dict[str, int] = defaultdict(count(1).__next__)
+    renumbered = np.array([0, *map(kept.__getitem__, without_addresses(list(numbers)))], np.int32)
+    return Unlabelled(list(kept), renumbered.take(np.concatenate(parts)))
 
 
 def _with_unseen_slot(base: Base) -> Base:

@@ -12,22 +12,35 @@ from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.analysis import Analysis, interleave
 from hmmtag.text.boundaries import inside
-from hmmtag.text.characters import HAN, KANA_OR_HANGUL, LETTER, MARK, has
-from hmmtag.text.text import Excerpt, Text
+from hmmtag.text.characters import HAN, KANA_OR_HANGUL, LETTER, MARK, UPPER, has
+from hmmtag.text.text import Excerpt, Text, runs
+
+_HAN_FOR_EACH_KANA = 3  # Chinese borrows a few, as in 我の小店; Japanese has more kana than Han
 
 
 def chinese_lines(text: Text) -> Bools:
-    """The lines with no kana or hangul, and more Han characters than words of other letters."""
+    """The lines with few kana or hangul, and more Han characters than foreign words.
+
+    Chinese uses foreign words as its own. So one that touches a Han character does not count, and
+    neither does a capitalised one in a line that begins with Han.
+    """
+    lines = len(text.line_ends)
     if not text.present & HAN:
-        return np.zeros(len(text.line_ends), bool)
-    starts, han = text.line_starts(), has(text.kinds, HAN)
-    other = has(text.kinds, LETTER | MARK) & ~han
+        return np.zeros(lines, bool)
+    kinds, line_starts = text.kinds, text.line_starts()
+    han = has(kinds, HAN)
+    other = has(kinds, LETTER | MARK) & ~han
     other[inside(find_addresses(text))] = True  # an address is one word
-    word_starts = other & ~np.roll(other, 1) & has(text.kinds, LETTER)
-    surplus = np.add.reduceat(han.view(np.int8) - word_starts, starts, dtype=np.int64)
-    chinese: Bools = (surplus > 0) & ~has(
-        np.bitwise_or.reduceat(text.kinds, starts), KANA_OR_HANGUL
-    )
+    starts, ends = runs(other)
+    owners, initials = text.line_ends.searchsorted(starts), kinds.take(starts)
+    borrowed = han.take(starts - 1) | han.take(ends)
+    borrowed |= has(initials, UPPER) & han.take(line_starts.take(owners))
+    foreign = np.bincount(owners.compress(has(initials, LETTER) & ~borrowed), minlength=lines)
+    characters = np.add.reduceat(han, line_starts, dtype=np.int64)
+    chinese: Bools = characters > foreign
+    if text.present & KANA_OR_HANGUL:
+        kana = np.add.reduceat(has(kinds, KANA_OR_HANGUL), line_starts, dtype=np.int64)
+        chinese &= characters >= _HAN_FOR_EACH_KANA * kana
     return chinese
 
 

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -101,4 +103,5 @@ def test_any_dictionary_gives_an_error_or_loses_nothing(chinese, english, entrie
         assert error.source == path
         return
     for each in tokens:
-        assert "".join("".join(token.text for token in each).split()) == "".join(line.split())
+        found = "".join(token.text for token in each)
+        assert re.sub(r"[\s\u200b]", "", found) == re.sub(r"[\s\u200b]", "", line)

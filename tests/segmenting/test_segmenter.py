@@ -88,14 +88,16 @@ def test_a_huge_line_has_no_stray_cut():
 def test_nothing_is_lost_and_offsets_are_exact(chinese, line, search):
     tokens = chinese.tokenize(line, search=search)
     assert all(line[token.start : token.end] == token.text for token in tokens)
-    assert search or "".join(token.text for token in tokens) == "".join(line.split())
+    assert search or "".join(token.text for token in tokens) == "".join(
+        line.replace("\u200b", " ").split()
+    )
 
 
 @given(strategies.lines)
 def test_no_grapheme_cluster_is_cut(chinese, english, line):
     bounds = {
         chunk.start() + cluster.end()
-        for chunk in regex.finditer(r"[^\s\x1c-\x1f]+", line)
+        for chunk in regex.finditer(r"[^\s\x1c-\x1f\u200b]+", line)
         for cluster in regex.finditer(r"\X", chunk[0])
     }
     assert {token.end for token in chinese.tokenize(line) + english.tag(line)} <= bounds

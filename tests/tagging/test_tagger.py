@@ -118,7 +118,7 @@ def test_hindi_trains_and_decodes():
 def test_nothing_is_lost_and_offsets_are_exact(english, line):
     tokens = english.tag(line)
     assert all(line[token.start : token.end] == token.text for token in tokens)
-    assert "".join(token.text for token in tokens) == "".join(line.split())
+    assert "".join(token.text for token in tokens) == "".join(line.replace("\u200b", " ").split())
 
 
 @given(strategies.lines)
@@ -190,4 +190,8 @@ def test_a_plain_model_follows_the_formulas(corpus, words, alpha):
 )
 def test_any_corpus_gives_models_that_work(corpus, line):
     tagged, cut = hmmtag.train(corpus).tag(line), hmmtag.train(corpus, task="segment").segment(line)
-    assert "".join(token.text for token in tagged) == "".join(cut) == "".join(line.split())
+    assert (
+        "".join(token.text for token in tagged)
+        == "".join(cut)
+        == "".join(line.replace("\u200b", " ").split())
+    )

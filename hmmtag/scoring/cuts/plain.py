@@ -8,7 +8,7 @@ from hmmtag.hmm.viterbi import best_path
 from hmmtag.model.base import UNSEEN, Base, require_possible
 from hmmtag.scoring.cuts.gaps import Gaps, minimal_gaps
 from hmmtag.text import bmes
-from hmmtag.text.characters import CharacterTable
+from hmmtag.text.characters import SPACE, CharacterTable, kind_of
 from hmmtag.text.text import Excerpt, Spans, Text
 
 _ALLOWED = np.array([[True] * 4, bmes.CLOSES_WORD, ~bmes.CLOSES_WORD])  # free, cut, joined
@@ -28,7 +28,7 @@ class PlainScorer:
     def __init__(self, base: Base) -> None:
         self.base = base
         self._numbers_from_1 = CharacterTable(
-            lambda character: 1 if character.isspace() else base.number([character])[0] + 1,
+            lambda character: 1 if kind_of(character) & SPACE else base.number([character])[0] + 1,
             np.int32,
         )
 
