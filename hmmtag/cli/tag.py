@@ -89,7 +89,10 @@ def command(
     style = Style(format_, colour=console.wants_colour(output), column=column)
     request = pipeline.Request(router, style, confidence, nbest)
     if input_format == "text":
-        lines.run(partial(pipeline.tag_lines, request, tokenized), nbest)
+        from hmmtag.tools.suiting import Lookout
+
+        lookout = Lookout(router, tokenized, partial(console.note, quiet=quiet))
+        lines.run(partial(pipeline.tag_lines, request, tokenized), nbest, lookout.watch)
         return
     from hmmtag.formats.corpus import Layout, whole_sentences
 

@@ -5,9 +5,11 @@ import unicodedata
 
 import pytest
 import regex
+from hypothesis import given
+from hypothesis import strategies as st
 
 import hmmtag
-from tests.running import run, run_json
+from tests.running import invoke, run, run_json
 
 
 def words(tokens):
@@ -121,3 +123,80 @@ def test_every_prepended_character_stays_with_the_next(english, chinese):
 )
 def test_the_tagger_for_a_mixed_line(line, model):
     assert run_json("tag -f jsonl", line)[0]["model"] == model
+
+
+@pytest.mark.parametrize(
+    ("line", "alone"),
+    [
+        ("咳嗽，有痰", "，"),
+        ("太好了…", "…"),
+        ("孩子咳嗽。大堂很冷", "。"),
+        ("他道∶好", "∶"),
+        ("读音（辅音）", "（ ）"),
+        ("他来自（柳州）", "（ ）"),
+        ("水疱—大疱型", "—"),
+        ("水池有8m深", "有 8m 深"),
+        ("共5GB", "共 5GB"),
+        ("约5kg", "约 5kg"),
+        ("1.打开门2.关上窗", "1. 2."),
+        ("生于1700年－1782年", "－ 1782年"),
+        ("时间2019.Then好", "2019 . Then"),
+        ("用H₂O和CO₂", "H₂O CO₂"),
+        ("学c#和f#", "c# f#"),
+        ("面积5m²左右", "5m²"),
+        ("道—琼斯指数涨了", "道—琼斯"),
+        ("克里斯·埃文斯说", "克里斯·埃文斯"),
+        ("第5届在1998年……", "第5 1998年 ……"),
+    ],
+)
+def test_chinese_words_swallow_no_sign_or_number(chinese, line, alone):
+    assert set(alone.split()) <= set(chinese.segment(line))
+
+
+def test_a_word_of_the_corpus_or_a_dictionary_may_hold_punctuation(chinese):
+    corpus = [["看", "你好，世界", "吧"], ["好", "，", "看"], ["好", "，", "吧", "，", "看"]] * 3
+    model = hmmtag.train(corpus, task="segment")
+    assert model.segment("看你好，世界吧") == ["看", "你好，世界", "吧"]
+    assert "，" in model.segment("看你好，世吧")
+    film = chinese.with_dictionary(entries=["你好，李焕英"])
+    assert "你好，李焕英" in film.segment("我看了你好，李焕英")
+
+
+@given(st.text("咳嗽有痰堂音州了的我5a，。、！？；：“”《》（）…", max_size=12))
+def test_no_word_mixes_han_and_punctuation(chinese, line):
+    for word in chinese.segment(line):
+        assert not (regex.search(r"\p{Han}", word) and regex.search(r"\p{P}", word))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Привет, как дела?\n",
+        "Мы были в Москве, и там шёл снег.\n" * 20_000,
+        "Wir fahren morgen früh mit dem Zug nach Hause, weil unsere Eltern schon lange warten.\n",
+    ],
+    ids=["short", "many blocks", "German"],
+)
+def test_another_language_is_named_once(text):
+    result = invoke("tag -j 1", text)
+    assert result.stderr == (
+        "most words are unknown to en-penn; name a tagger for this language with -m\n"
+    )
+    assert result.stdout.count("\n") == text.count("\n")
+
+
+def test_a_tagger_that_needs_a_segmenter_says_so():
+    run("train -o tag.yaml", "私/N は/P 猫/N が/P 好き/A です/V\n")
+    run("train --task segment -o cut.yaml", "私 は 猫 が 好き です\n" * 3)
+    (line,) = invoke("tag -m tag.yaml", "私は猫が好きです\n" * 3).stderr.splitlines()
+    assert line.startswith("most words are unknown to tag.yaml; ")
+    assert "--segmenter" in line
+    assert invoke("tag -m tag.yaml --segmenter cut.yaml", "私は猫が好きです").stderr == ""
+    assert invoke("tag -m tag.yaml -q", "私は猫が好きです").stderr == ""
+
+
+@pytest.mark.parametrize(
+    "line", ["Zorblat Quux", "He wrote Привет to her", "魑魅魍魉", "1 2 3", ""]
+)
+def test_a_few_unknown_words_are_no_cause_for_a_note(line):
+    assert invoke("tag", line).stderr == ""

@@ -14,7 +14,6 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import (
-    Bools,
     Floats,
     Ints,
     run_numbers,
@@ -27,6 +26,7 @@ from hmmtag.formats.sentences import numbered
 from hmmtag.hmm.packed import POINTER_BITS, quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
+from hmmtag.scoring.cuts.joins import learn_joins
 from hmmtag.scoring.cuts.scorer import (
     EDGE,
     EDGES,
@@ -37,6 +37,7 @@ from hmmtag.scoring.cuts.scorer import (
     UNSEEN,
     SegmenterTables,
     fold,
+    folding,
     trigram_keys,
 )
 from hmmtag.scoring.cuts.settings import SETTINGS, Settings
@@ -77,7 +78,6 @@ def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterT
     alphabet = _alphabet(model)
     count = alphabet.size
     trigrams = _fold_trigrams(model, alphabet)
-    beside_guests = _beside_guests(trigrams, alphabet)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
     pair_table = number_keys(seen_pairs, count)
@@ -111,11 +111,12 @@ def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterT
     # Building a hash table takes as much memory again as all of these.
     del trigrams, pair, before, counts, rows, cells, history, share, keep, bigram
     totals = model.tag_totals()
+    guests = alphabet.spaced_letters
     return SegmenterTables(
         alphabet.characters,
         alphabet.fallbacks,
         alphabet.spaced_letters,
-        beside_guests,
+        learn_joins(model.words, folding(alphabet.fallbacks, guests), guests),
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
         pair_table,
         _as_scores(scores),
@@ -144,15 +145,6 @@ def _alphabet(model: Model) -> _Alphabet:
         np.append(EDGE, numbers[columns]),
         np.append(0, SLOTS_OF_LABEL[labels]),
     )
-
-
-def _beside_guests(trigrams: _Trigrams, alphabet: _Alphabet) -> Bools:
-    seen = np.zeros((2, alphabet.size), bool)
-    if "a" in alphabet.characters:
-        guest = alphabet.characters.index("a") + FIRST_CHARACTER
-        firsts, lasts = np.divmod(trigrams.pair.compress(trigrams.edge & 0b10), alphabet.size)
-        seen[0, firsts[lasts == guest]] = seen[1, lasts[firsts == guest]] = True
-    return seen
 
 
 def _bigrams(

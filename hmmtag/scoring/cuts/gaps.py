@@ -16,6 +16,7 @@ from hmmtag.text.boundaries import (
     number_separators,
     pictures,
     signed_names,
+    stops_after_numbers,
 )
 from hmmtag.text.characters import (
     CASED,
@@ -55,24 +56,31 @@ def minimal_gaps(text: Text) -> Gaps:
     return Gaps(either_side(has(text.kinds, SPACE)), inside_clusters(text))
 
 
-def rule_gaps(text: Text, unseen: Bools, spaced_letters: bool) -> Gaps:
-    """Numbers, addresses and Latin words also stay whole; emoji and strange signs stand alone."""
+def rule_gaps(text: Text, parted: Bools, spaced_letters: bool) -> Gaps:
+    """Numbers, addresses and Latin words also stay whole; emoji stand alone.
+
+    Any other gap that is `parted` is cut.
+    """
     kinds = text.kinds
     cut, joined = gaps = minimal_gaps(text)
-    alone = has(kinds, SIGN) & unseen
-    if text.present & (PICTURE | MARK):
-        alone |= pictures(text)
+    alone = pictures(text) if text.present & (PICTURE | MARK) else np.zeros(len(text), bool)
 
     places = has(kinds, LINK).nonzero()[0]
     codes = plain_codes(text.codes.take(places))
     left, right = kinds.take(places - 1), kinds.take(places + 1)
     alone[places[among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)]] = True
-    alone[places[(codes == ord("-")) & has(left & right, DIGIT)]] = True  # a range, not a minus
-    cut |= either_side(alone)
+    if text.present & DIGIT and len(places):
+        earlier = has(kinds.take(places - 2, mode="wrap"), DIGIT)
+        ranging = (codes == ord("-")) & has(right, DIGIT) & (has(left, DIGIT) | earlier)
+        alone[places.compress(ranging)] = True  # no minus: 3-5, 3月-5月
+        stops = stops_after_numbers(text, places.compress(codes == ord(".")))
+        cut[stops] = True  # an item's number may keep its full stop, but a longer one does not
+        alone[stops] = has(kinds.take(stops - 2) & kinds.take(stops - 3, mode="wrap"), DIGIT)
+    cut |= either_side(alone) | parted
     repeated = codes == plain_codes(text.codes.take(places + 1))
     joined[places[among(codes, ".-") & repeated]] = True
     if text.present & MARK:
-        cut[ends_of_clusters(text, alone)] = True
+        cut[ends_of_clusters(text, alone | has(kinds, SIGN))] = True
 
     solid = DIGIT | CASED * spaced_letters
     if text.present & solid:

@@ -4,6 +4,7 @@ A slot says what follows a character: 0 a cut, 1 more of the word. Two slots mak
 a state is a character's label, and an edge is that and the label before.
 """
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -16,10 +17,10 @@ from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.packed import FORBIDDEN, ORDER, STEPS, ContextLattice
 from hmmtag.hmm.viterbi import best_path
 from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
+from hmmtag.scoring.cuts.joins import Fold, Joiner, Joins
 from hmmtag.text.characters import (
     CASED,
     DIGIT,
-    LETTER,
     SIGN,
     CharacterTable,
     has,
@@ -27,7 +28,7 @@ from hmmtag.text.characters import (
     plain,
     plain_codes,
 )
-from hmmtag.text.text import Excerpt, Text, runs
+from hmmtag.text.text import Excerpt, Text
 
 LABELS, EDGES = 4, 8
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
@@ -35,6 +36,7 @@ EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
 
+_CEILINGS = np.array([-FORBIDDEN, FORBIDDEN], np.int32)  # of an edge that is open, or ruled out
 _WINDOW = 5 << 15
 _STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to mend
 
@@ -43,7 +45,7 @@ class SegmenterTables(NamedTuple):
     characters: str  # folded, in the order of their numbers
     fallbacks: Ints
     spaced_letters: bool  # whether cased letters are guests here, folded and kept together
-    beside_guests: Bools  # (2, characters): which were in a word just before one, and just after
+    joins: Joins
     word_length: float  # the corpus's mean
     pairs: Numbering  # two characters -> their row of `scores`
     scores: Ints  # (rows, EDGES): a row for each character, then for each pair seen
@@ -57,6 +59,12 @@ def fold(character: str, spaced_letters: bool) -> str:
     if kind & DIGIT:
         return "0"
     return "a" if kind & CASED and spaced_letters else plain(character)
+
+
+def folding(fallbacks: Ints, spaced_letters: bool) -> Fold:
+    """`fold`, and then the fallback to Simplified."""
+    simpler = dict(zip(*fallbacks.T.tolist(), strict=True))
+    return cache(lambda character: fold(character, spaced_letters).translate(simpler))
 
 
 def trigram_keys(rows: Ints, before: Ints, characters: int) -> Ints:
@@ -77,10 +85,9 @@ class ContextScorer:
         self.word_length, self.fallbacks = tables.word_length, tables.fallbacks
         numbers = {character: n for n, character in enumerate(tables.characters, FIRST_CHARACTER)}
         numbers |= {" ": EDGE, "\n": EDGE}
-        numbers |= {chr(a): numbers.get(chr(b), UNSEEN) for a, b in tables.fallbacks.tolist()}
-        self._numbers = CharacterTable(
-            lambda character: numbers.get(fold(character, tables.spaced_letters), UNSEEN), np.int32
-        )
+        folded = folding(tables.fallbacks, tables.spaced_letters)
+        self._numbers = CharacterTable(lambda each: numbers.get(folded(each), UNSEEN), np.int32)
+        self._joiner = Joiner(tables.joins, folded, tables.spaced_letters)
 
     def normalised(self, text: Text) -> Excerpt:
         return text.normalised()
@@ -88,22 +95,11 @@ class ContextScorer:
     def read(self, text: Text) -> tuple[Ints, Gaps]:
         """The signs within words are hidden, lest the comma of 1,200 pass for a pause."""
         symbols = self._numbers(text.codes)
-        gaps = rule_gaps(text, symbols == UNSEEN, self.tables.spaced_letters)
-        if self.tables.spaced_letters and text.present & CASED:
-            self._part_from_guests(gaps, text, symbols)
+        gaps = rule_gaps(text, self._joiner.parted(text), self.tables.spaced_letters)
         inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
         inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
         symbols[inner] = symbols.take(inner - 1)
         return symbols, gaps
-
-    def _part_from_guests(self, gaps: Gaps, text: Text, symbols: Ints) -> None:
-        """A Latin letter shares a word only with what it did in the corpus: 卡拉OK, not A和B."""
-        starts, ends = runs(has(text.kinds, CASED))
-        for seen, places, others in zip(
-            self.tables.beside_guests, (starts - 1, ends - 1), (starts - 1, ends), strict=True
-        ):
-            strange = has(text.kinds.take(others), LETTER) & ~seen.take(symbols.take(others))
-            gaps.cut[places[strange & ~gaps.joined.take(places)]] = True
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
         return Stream(
@@ -132,8 +128,6 @@ class ContextScorer:
         scores += tables.bonuses.take(trigrams, axis=0, mode="clip")
         edges = scores.transpose(0, 2, 1).astype(np.int32, order="C").reshape(steps, 2, 2, 2, width)
         for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
-            step, lane = lanes.locate(
-                ruled_out[lanes.start : lanes.stop].nonzero()[0] + lanes.start
-            )
-            edges[step, :, :, slot, lane] = FORBIDDEN
+            ceilings = _CEILINGS.take(lanes.fold(ruled_out))[:, None, None]
+            np.minimum(edges[:, :, :, slot], ceilings, out=edges[:, :, :, slot])
         return ContextLattice(lanes, edges)
