@@ -17,6 +17,7 @@ from hmmtag.model import merging
 from hmmtag.model.catalog import ModelFile
 from hmmtag.model.counting import count
 from hmmtag.model.counts import Metadata, Model
+from hmmtag.model.dictionaries import Entries, load_lexicons
 from hmmtag.model.writing import dump
 from hmmtag.options import CORPUS_SHAPES, TASKS, Task
 from hmmtag.segmenting.segmenter import Segmenter
@@ -28,7 +29,7 @@ from hmmtag.tools.evaluating import (
     evaluate_segmenter,
     evaluate_tagger,
 )
-from hmmtag.tools.training import add_up, check_alpha
+from hmmtag.tools.training import add_up, check_alpha, keeping, with_lexicons
 
 # (word, tag) pairs; for a segmenter, bare words or (character, BMES label) pairs will do.
 GoldSentence = Sequence[tuple[str, str]] | Sequence[str]
@@ -42,14 +43,23 @@ def train(
     task: Task = "tag",
     plain: bool = False,
     alpha: float = 1.0,
+    lexicons: Iterable[StrPath | Entries] = (),
 ) -> Tagger | Segmenter:
-    """Train on lists of (word, tag) pairs or, for the task "segment", on lists of words."""
+    """Train on lists of (word, tag) pairs or, for the task "segment", on lists of words.
+
+    Each of `lexicons` is a word list: a file, or entries as for `with_dictionary`.
+    """
     if task not in TASKS:
         raise ValueError(f'task must be "tag" or "segment", not {task!r}')
     check_alpha(alpha, plain)
-    return _opened(
-        add_up((count(run, task, plain, alpha) for run in _runs(sentences, task)), Metadata())
-    )
+    lists = load_lexicons(lexicons)
+    if lists and plain:
+        raise ValueError("a plain model has no word lists")
+    runs, sample = _runs(sentences, task), list[Sentences]()
+    if lists:
+        runs = keeping(runs, sample, lambda run: 5 * len(run.ids))
+    model = add_up((count(run, task, plain, alpha) for run in runs), Metadata())
+    return _opened(with_lexicons(model, lists, sample))
 
 
 def merge(

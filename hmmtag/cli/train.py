@@ -24,6 +24,13 @@ _LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker coul
 @options.task
 @options.corpus_shape
 @options.column
+@click.option(
+    "--lexicon",
+    "lexicons",
+    type=options.PATH,
+    multiple=True,
+    help="A word list, written as a user dictionary, to make part of the model. May be repeated.",
+)
 @click.option("--plain", is_flag=True, help="Write only the textbook first-order model.")
 @click.option(
     "--alpha", type=float, default=1.0, help="The amount added to each count.  [default: 1]"
@@ -41,6 +48,7 @@ def command(
     task: Task | None,
     input_format: str | None,
     column: int | None,
+    lexicons: tuple[str, ...],
     plain: bool,
     alpha: float,
     metadata: str | None,
@@ -49,10 +57,13 @@ def command(
     quiet: bool,
 ) -> None:
     """Count tagged corpora or BMES-labelled text into a model."""
+    if lexicons and plain:
+        raise click.UsageError("a plain model has no word lists; leave out --lexicon or --plain")
     cores = Cores(jobs, _LARGE_CORPUS, console.total_size(files))
     click.get_current_context().with_resource(cores)
     from hmmtag.formats.corpus import Corpus, list_files
     from hmmtag.model.counts import Metadata
+    from hmmtag.model.dictionaries import load_lexicons
     from hmmtag.model.writing import dump
     from hmmtag.text.lines import ReadOptions
     from hmmtag.tools.training import check_alpha, train_corpus
@@ -63,18 +74,19 @@ def command(
         raise click.BadParameter(str(error), param_hint="--alpha") from None
     paths, skipped = list_files(files)
     if output:
-        console.check_model_output(output, [*paths, metadata], overwrite)
+        console.check_model_output(output, [*paths, *lexicons, metadata], overwrite)
     notes = Metadata()
     if metadata:
         from hmmtag.model.catalog import read_whole
         from hmmtag.model.reading import load_metadata
 
         notes = load_metadata(read_whole(metadata), metadata)
+    lists = load_lexicons(lexicons)
     with console.progress(paths, quiet) as bar:
         corpus = Corpus(files, ReadOptions(encoding, progress=bar), input_format, task, column)
         target = output or models.LOCAL[corpus.task]
-        console.check_model_output(target, [*paths, metadata], overwrite)
-        model = train_corpus(corpus, plain, alpha, notes, cores)
+        console.check_model_output(target, [*paths, *lexicons, metadata], overwrite)
+        model = train_corpus(corpus, plain, alpha, notes, cores, lists)
     if output is None:
         with naming(target, "write"):
             os.makedirs(os.path.dirname(target), exist_ok=True)

@@ -9,7 +9,7 @@ from hmmtag.compute.arrays import Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.options import Task
 
-FORMAT = 1  # of the model file
+FORMAT = 2  # of the model file; each format adds keys to the one before
 TOO_MANY_TAGS = "there are more than 4,096 tags, which is the limit; check which column holds them"
 MAX_COUNT = 2**53  # float64 holds every count exactly
 EDGE = 0  # the number of a sentence's start or end, as a unit and as a tag in `Context`
@@ -64,6 +64,21 @@ def unpack_events(task: Task, keys: Ints, counts: Ints) -> Context:
     return Context(keys & 2**before_bits - 1, pairs >> unit_bits, pairs & 2**unit_bits - 1, counts)
 
 
+NONE = -1  # for a listed word with no frequency, or with no tag
+TRUST_SHAPE = (18, 10, 8)  # (place in a word, level of its frequency, pair of labels)
+
+
+class Lexicon(NamedTuple):
+    """A word list. A word may be listed more than once, as it is if it has several tags."""
+
+    name: str
+    words: str  # each with a line feed after it
+    frequencies: Ints
+    tags: tuple[str, ...]
+    word_tags: Ints  # indices into `tags`
+    trust: Floats | None = None  # what a match adds to a segmenter's score
+
+
 class Metadata(NamedTuple):
     """What `train --metadata` adds to the counts."""
 
@@ -92,6 +107,8 @@ class Model:
     unseen: Floats | None = None  # each tag's P(unseen symbol), beside emission probabilities
     context: Context | None = None  # None in a plain model
     words: dict[str, int] = field(default_factory=dict)  # a trained segmenter's word counts
+    lexicons: tuple[Lexicon, ...] = ()
+    trust: dict[str, Floats] = field(default_factory=dict)  # for evidence beside the lexicons
     metadata: Metadata = field(default_factory=Metadata)
 
     @property

@@ -2,11 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints, sum_by_key
+from hmmtag.compute.arrays import Floats, Ints, sum_by_key
 from hmmtag.errors import HmmtagError
 from hmmtag.formats.sentences import numbered
 from hmmtag.formats.universal import are_universal
@@ -15,12 +16,14 @@ from hmmtag.model.counts import (
     MAX_COUNT,
     TOO_MANY_TAGS,
     Context,
+    Lexicon,
     Metadata,
     Model,
     Table,
     pack_events,
     unpack_events,
 )
+from hmmtag.model.lexicons import MAX_LEXICONS
 from hmmtag.options import MAX_TAGS
 from hmmtag.text import bmes
 
@@ -138,6 +141,7 @@ def merge(
     """
     total = None
     parts: list[tuple[str, dict[str, float], Metadata]] = []
+    listed: list[tuple[float, tuple[Lexicon, ...], dict[str, Floats]]] = []
     for name, model, weight in models:
         if not model.counted:
             raise HmmtagError("it holds probabilities, and only counts can be merged", name)
@@ -151,6 +155,7 @@ def merge(
                     f"it {ours}, but {parts[0][0]} {theirs}; they cannot be merged", name
                 )
         total.add(model, weight)
+        listed.append((model.emission.values.sum(), model.lexicons, model.trust))
         parts.append((name, dict(zip(model.tags, model.tag_totals(), strict=True)), model.metadata))
     if total is None:
         raise ValueError("there are no models to merge")
@@ -162,7 +167,7 @@ def merge(
             report(name, new)
             known.update(new)
     notes = [metadata for _, _, metadata in parts]
-    return total.model(
+    merged = total.model(
         Metadata(
             "; ".join(dict.fromkeys(each.source for each in notes if each.source)),
             "; ".join(dict.fromkeys(each.terms for each in notes if each.terms)),
@@ -170,6 +175,15 @@ def merge(
             largest_first[0][2].temperature,
         )
     )
+    # Weights do not add up, so those that were learned from the most text hold.
+    listed.sort(key=lambda each: -each[0])
+    lexicons: dict[str, Lexicon] = {}
+    for lexicon in (lexicon for _, own, _ in listed for lexicon in own):
+        lexicons.setdefault(lexicon.words, lexicon)
+    if len(lexicons) > MAX_LEXICONS:
+        raise HmmtagError(f"there would be more than {MAX_LEXICONS} word lists, which is the limit")
+    trust = next((trust for _, _, trust in listed if trust), {})
+    return replace(merged, lexicons=tuple(lexicons.values()), trust=trust)
 
 
 def _kind(model: Model) -> list[str]:

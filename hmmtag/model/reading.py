@@ -23,6 +23,7 @@ from hmmtag.model.counts import (
     pack_events,
 )
 from hmmtag.model.document import Node, parse
+from hmmtag.model.lexicons import read_lexicons, read_trust
 from hmmtag.options import MAX_TAGS, Task
 from hmmtag.text import bmes
 from hmmtag.text.addresses import EMAIL, URL
@@ -32,7 +33,7 @@ _TABLES = ("start", "transition", "emission")
 _KEYS = (
     *("format", "task", *_TABLES, "stop", "partial", "alpha", "closed_vocabulary"),
     *("tags", *_METADATA_KEYS),
-    *("words", "context", "sealed", "end"),
+    *("words", "lexicons", "trust", "context", "sealed", "end"),
 )
 _SUM_TOLERANCE = 1.5e-3  # allows thirds written as 0.333
 _SEALED = re.compile(rb"^sealed: true", re.MULTILINE)
@@ -89,7 +90,7 @@ def _model(root: Node) -> Model:
     version = root.value["format"]
     if version.number("format") > FORMAT:
         raise version.fault(f"the model is of the newer format {version.value}; upgrade hmmtag")
-    if version.number("format") != FORMAT:
+    if version.number("format") not in range(1, FORMAT + 1):
         raise version.fault(f"there is no format {version.value}; write `format: {FORMAT}`")
     fields = root.mapping("the model", _KEYS)
     for key in ("task", *_TABLES):
@@ -116,6 +117,7 @@ def _model(root: Node) -> Model:
     def one_row(cells: _Cells) -> Table:
         return _table(cells, np.zeros(len(cells.values), np.int64), numbers(cells.columns))
 
+    trust = fields["trust"].mapping("trust") if "trust" in fields else {}
     model = Model(
         task,
         tags,
@@ -130,6 +132,8 @@ def _model(root: Node) -> Model:
         unseen=_unseen(fields["emission"].mapping("emission").get("unseen"), tags),
         context=_context(fields["context"]) if "context" in fields else None,
         words=_words(fields["words"]) if "words" in fields else {},
+        lexicons=read_lexicons(fields["lexicons"]) if "lexicons" in fields else (),
+        trust={name: read_trust(node) for name, node in trust.items()},
         metadata=_metadata(fields),
     )
     if model.alpha > MAX_COUNT:

@@ -38,8 +38,12 @@ def read_fields(block: str, shape: str) -> list[list[str]]:
             if len(row.split()) not in (0, width):
                 raise HmmtagError(f"the row {quoted(row)} is not `{shape}`", line=index)
     if "\\" in block:
-        fields = [_ESCAPE.sub(_unescape, field) if "\\" in field else field for field in fields]
+        fields = list(map(unescape, fields))
     return [fields[column::width] for column in range(width)]
+
+
+def unescape(text: str) -> str:
+    return _ESCAPE.sub(_unescape, text) if "\\" in text else text
 
 
 def _unescape(match: re.Match[str]) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from hmmtag.model import rows
+from hmmtag.model import lexicons, rows
 from hmmtag.model.catalog import SEAL
 from hmmtag.model.counts import FORMAT, Model, Table
 from hmmtag.text.pieces import encode
@@ -52,6 +52,21 @@ def _lines(model: Model) -> Iterator[str]:
         yield "words: |"
         words = zip(rows.escape_all(list(model.words)), model.words.values(), strict=True)
         yield "\n".join([f"  {word} {count}" for word, count in words])
+    if model.lexicons:
+        yield "lexicons:"
+    for lexicon in model.lexicons:
+        yield f"- name: {_quote(lexicon.name)}"
+        if lexicon.trust is not None:
+            yield from _block("trust", lexicons.write_trust(lexicon.trust))
+        yield from _block("words", lexicons.write_words(lexicon))
+    if model.trust:
+        yield "trust:"
+    for name, trust in model.trust.items():
+        yield from _block(_quote(name), lexicons.write_trust(trust))
+
+
+def _block(key: str, lines: Iterator[str]) -> list[str]:
+    return [f"  {key}: |", *(f"    {line}" for line in lines)]
 
 
 def _table(

@@ -1,17 +1,23 @@
 """From a corpus to a model."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from functools import partial
+from typing import TypeVar
 
 from hmmtag.compute.parallel import Cores
 from hmmtag.errors import HmmtagError
 from hmmtag.formats.corpus import SECTION_BYTES, Corpus, Section
-from hmmtag.formats.sentences import concatenate
+from hmmtag.formats.sentences import Sentences, concatenate
 from hmmtag.model.counting import count
-from hmmtag.model.counts import MAX_COUNT, Metadata, Model
+from hmmtag.model.counts import MAX_COUNT, Lexicon, Metadata, Model
 from hmmtag.model.merging import Total
 from hmmtag.options import Task
+
+Item = TypeVar("Item")
+
+_SAMPLE = 1 << 23  # characters of a corpus, from which weights are learned
 
 
 def check_alpha(alpha: float, plain: bool) -> None:
@@ -24,10 +30,35 @@ def check_alpha(alpha: float, plain: bool) -> None:
 
 
 def train_corpus(
-    corpus: Corpus, plain: bool, alpha: float, metadata: Metadata, cores: Cores
+    corpus: Corpus,
+    plain: bool,
+    alpha: float,
+    metadata: Metadata,
+    cores: Cores,
+    lexicons: tuple[Lexicon, ...] = (),
 ) -> Model:
     job = partial(_count_sections, task=corpus.task, plain=plain, alpha=alpha)
-    return add_up(cores.map(job, _in_groups(corpus), _size), metadata)
+    sample: list[Section] = []
+    sections = keeping(corpus, sample, lambda each: len(each.block.text)) if lexicons else corpus
+    model = add_up(cores.map(job, _in_groups(sections), _size), metadata)
+    return with_lexicons(model, lexicons, (section.read() for section in sample))
+
+
+def keeping(
+    items: Iterable[Item], kept: list[Item], size_of: Callable[[Item], int]
+) -> Iterator[Item]:
+    """Pass items on, and keep the first of them: a corpus may be a pipe, and too large to hold."""
+    size = 0
+    for item in items:
+        if size < _SAMPLE:
+            kept.append(item)
+            size += size_of(item)
+        yield item
+
+
+def with_lexicons(model: Model, lexicons: tuple[Lexicon, ...], runs: Iterable[Sentences]) -> Model:
+    """The model with these word lists. `runs` of its corpus show what they are worth."""
+    return replace(model, lexicons=lexicons)
 
 
 def add_up(parts: Iterable[Model | None], metadata: Metadata) -> Model:

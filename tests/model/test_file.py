@@ -46,7 +46,8 @@ def test_any_word_survives_saving_and_loading(corpus, task, plain):
 def test_a_released_format_opens_whole(task, line, answer):
     """These files were written by the release that brought their format. Never rewrite them."""
     path = Path(__file__).parent / "released" / f"1-{task}.yaml"
-    assert dump(hmmtag.load(path).counts()) == path.read_bytes()
+    again = dump(hmmtag.load(path).counts())
+    assert again.splitlines()[1:] == path.read_bytes().splitlines()[1:]  # all but the format
     assert run(f"{task} -m '{path}'", line) == answer + "\n"
 
 
@@ -121,7 +122,7 @@ emission:
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ("format: 1", "format: 2", "1: the model is of the newer format 2; upgrade hmmtag"),
+        ("format: 1", "format: 3", "1: the model is of the newer format 3; upgrade hmmtag"),
         ("{A: 2}", "{A: -2}", "6: a value in transition is negative: -2"),
         ("{A: 2}", "{A: .nan}", '6: a value in transition must be a number, not ".nan"'),
         ("y: 0.5", "y: 0.6", '9: the emission row of "A" sums to 1.1; probabilities must sum to 1'),
@@ -215,7 +216,7 @@ def test_any_bytes_give_a_working_model_or_one_line(data, where, length, patch):
         ("Rainy: 0.6", "Rainy:0.6", '"Rainy:0.6" has no value; write `name: 0.5`'),
         ("Rainy: 0.6", "Rainy: 0,6", '"6" has no value; write `name: 0.5`'),
         ("Sunny: 0.3", "Suny: 0.3", 'the transition row of "Suny" is missing'),
-        ("format: 1", "", "begin it with `format: 1`"),
+        ("format: 1", "", "begin it with `format: 2`"),
     ],
 )
 def test_slips_of_the_hand_are_named(old, new, message):
