@@ -41,7 +41,8 @@ def command(
     quiet: bool,
 ) -> None:
     """Measure a model against a gold corpus."""
-    from hmmtag.formats.corpus import Corpus, list_files
+    from hmmtag.formats.corpus import Corpus
+    from hmmtag.formats.folders import list_files
     from hmmtag.loading import load
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.lines import ReadOptions

@@ -11,8 +11,8 @@ from hmmtag.compute.runtime import settle_memory
 from hmmtag.errors import HmmtagError
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
-# job(text, first) gives the output for some whole lines, the first of them numbered `first`.
-Job = Callable[[str, int], Iterable[bytes]]
+# job(text, first, *extra) gives the output for a block's lines, the first numbered `first`.
+Job = Callable[..., Iterable[bytes]]
 
 _LARGE_INPUT = 2 << 20  # bytes; less is done by the time that a worker is ready
 _BULK = 1 << 15  # characters in a block
@@ -37,18 +37,16 @@ class Filter:
         self,
         job: Job,
         nbest: int | None = None,
-        regroup: Callable[[Iterator[Block]], Iterator[Block]] = iter,
+        read: Callable[[str, ReadOptions], Iterator[Block]] = read_blocks,
         block_bytes: int = BLOCK_BYTES,
     ) -> None:
-        """`regroup` may move the places where one file's blocks are cut."""
+        """`read` gives one file's blocks."""
         # The n best of a line take n times the memory, so fewer lines are taken at a time.
         size = max(block_bytes // (nbest or 1), 512)
         hidden = self._quiet or on_terminal(self._output)
         with writing(self._output) as write, progress(self._files, hidden) as bar:
             reading = ReadOptions(self._encoding, size, eager=True, progress=bar)
-            blocks = (
-                block for path in self._files for block in regroup(read_blocks(path, reading))
-            )
+            blocks = (block for path in self._files for block in read(path, reading))
             for chunks, error in self._cores.map(partial(_attempt, job), _numbered(blocks), _size):
                 for chunk in chunks:
                     write(chunk)
@@ -73,7 +71,7 @@ def _attempt(job: Job, item: tuple[Block, int]) -> tuple[list[bytes], HmmtagErro
     block, first = item
     try:
         with block.locating():
-            chunks = list(job(block.text, first))
+            chunks = list(job(block.text, first, *block.extra))
     except HmmtagError as error:
         good = (error.line or 0) - block.line if error.source == block.source else 0
         if good <= 0:

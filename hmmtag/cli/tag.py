@@ -94,7 +94,9 @@ def command(
         lookout = Lookout(router, tokenized, partial(console.note, quiet=quiet))
         lines.run(partial(pipeline.tag_lines, request, tokenized), nbest, lookout.watch)
         return
-    from hmmtag.formats.corpus import Layout, whole_sentences
+    from hmmtag.formats.filling import Filling, read_forms
 
-    job = partial(pipeline.tag_columns, request, input_format, keep_tags, in_place)
-    lines.run(job, nbest, partial(whole_sentences, layout=Layout(input_format)))
+    has_tag = partial(pipeline.has_tag, router)
+    filling = Filling(input_format, column, has_tag, replacing=in_place and not keep_tags)
+    job = partial(pipeline.tag_columns, request, filling, keep_tags, in_place)
+    lines.run(job, nbest, partial(read_forms, filling))

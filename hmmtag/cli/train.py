@@ -61,7 +61,8 @@ def command(
         raise click.UsageError("a plain model has no word lists; leave out --lexicon or --plain")
     cores = Cores(jobs, _LARGE_CORPUS, console.total_size(files))
     click.get_current_context().with_resource(cores)
-    from hmmtag.formats.corpus import Corpus, list_files
+    from hmmtag.formats.corpus import Corpus
+    from hmmtag.formats.folders import list_files
     from hmmtag.model.counts import Metadata
     from hmmtag.model.dictionaries import load_lexicons
     from hmmtag.model.writing import dump

@@ -1,81 +1,45 @@
-"""Corpora with one token on each line: plain columns and CoNLL-U."""
+"""Corpora with one token on each line, and its tag in a column."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from itertools import pairwise
+
+import numpy as np
 
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.formats.inline import MARKUP
-from hmmtag.formats.sentences import Sentences, of_pairs
-from hmmtag.formats.universal import MISC
+from hmmtag.formats import delimited
+from hmmtag.formats.delimited import SPACE, TAB, Table, cell
+from hmmtag.formats.inline import ASIDE, MARKUP
+from hmmtag.formats.sentences import Sentences, numbered
 
 LAST = 0  # as a column's number
+FINAL_TAG = "SENT"  # TreeTagger's files have no blank lines
 
-Row = tuple[int, list[str]] | None  # a token's line and its fields, or a sentence break
-
-_OTHER_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
 _TNT_COMMENT = re.compile(r"%%(?!\S*\t\S)")
 _REMARK = re.compile(r"=|^#+ +(?:sent|text|comment|(?:new)?doc|id\b)", re.IGNORECASE)
-_QUOTED = re.compile(r'"(?:[^"\s]|"")(?:[^"]|"")*"')
-_FIELD = re.compile(r"[^ ]+")
-
-
-def conllu_rows(lines: list[str]) -> Iterator[Row]:
-    """The words of CoNLL-U, without its comments, ranges and empty nodes."""
-    for index, line in enumerate(lines):
-        fields = line.split("\t")
-        if len(fields) == MISC and fields[0].isdigit() and fields[1].strip():
-            yield index, fields
-            continue
-        fields = line.strip().split("\t")
-        if fields == [""]:
-            yield None
-        elif fields[0].startswith("#") or _OTHER_ID.fullmatch(fields[0]):
-            continue
-        elif len(fields) != MISC:
-            raise HmmtagError(
-                f"a CoNLL-U line needs 10 fields between tabs, and this has {len(fields)}",
-                line=index,
-            )
-        elif fields[0].isdigit() and fields[1].strip():
-            yield index, fields
-        else:
-            raise HmmtagError(f"{quoted(line)} needs a word's number and its form", line=index)
-
-
-def read_conllu(text: str, column: int) -> Sentences:
-    if column > MISC:
-        raise HmmtagError(f"CoNLL-U has no column {column}; choose another with --column", line=0)
-    pairs: list[tuple[str, str]] = []
-    ends, lines = [], []
-    for row in conllu_rows(text.split("\n")):
-        if row is None or row[1][0] == "1":  # even if the blank line before it is missing
-            ends.append(len(pairs))
-        if row:
-            index, fields = row
-            pairs.append((fields[1], fields[column - 1]))
-            lines.append(index)
-    sentences = of_pairs(pairs, ends, lines)
-    return sentences._replace(
-        words=[word.strip() for word in sentences.words],
-        tags=["" if tag == "_" else tag.strip() for tag in sentences.tags],
-    )
+_ID = re.compile(r"(?:[^\W\d][\w.:# -]*?)??(\d{1,18})\.?")  # 7, s7, doc1-7 or Sentence: 7
+_CHUNK = re.compile(r"[BI]-[A-Z]+")
+_BREAK, _SKIPPED = -1, -2  # in place of a token's number
 
 
 def is_break(line: str) -> bool:
     """Whether a line of a column file, stripped, separates sentences."""
-    return not line or line.startswith("-DOCSTART-") or bool(MARKUP.fullmatch(line))
+    if line[:1] == "<":
+        return bool(MARKUP.fullmatch(line)) and not ASIDE.fullmatch(line)
+    return not line or line.startswith("-DOCSTART-")
 
 
 def spaced_width(lines: list[str]) -> int:
     """How many fields the first token has between spaces. With tabs, that is 1."""
-    first = next((line for line in lines if not is_break(line) and line[0] not in "%#"), "a b")
+    tokens = (line for line in lines if line and line[0] not in "%#" and not MARKUP.fullmatch(line))
+    first = next((line for line in tokens if not is_break(line)), "a b")
     return 1 if "\t" in first else len(first.split())
 
 
 def is_comment(line: str, width: int) -> bool:
     """`# SYM` is a token where fields are between spaces. `width` is the `spaced_width`."""
     if line[0] != "#" or "\t" in line:
-        return line[0] == "%" and bool(_TNT_COMMENT.match(line))
+        return line[0] in "%<" and bool(_TNT_COMMENT.match(line) or ASIDE.fullmatch(line))
     mark, *rest = line.split()
     if mark.strip("#") or not rest:
         return False
@@ -84,40 +48,171 @@ def is_comment(line: str, width: int) -> bool:
     return len(rest) + 1 != width and rest[0] != rest[0].upper()
 
 
-def fields_of(line: str) -> list[str]:
-    """Fields are between tabs if there are any, so that a word may hold a space."""
-    if "\t" in line:
-        return [stripped for field in line.split("\t") if (stripped := field.strip())]
-    return _FIELD.findall(line) if "  " in line else line.split(" ")
+def cells_of(line: str, table: Table) -> list[str]:
+    """Cells are between spaces only where there is no delimiter, so that a word may hold one."""
+    if table.delimiter == TAB and TAB not in line.strip():
+        return delimited.split(line.strip(), SPACE)
+    cells = delimited.split(line, table.delimiter)
+    return list(filter(None, cells)) if table.padded else cells
 
 
-def unquoted(field: str) -> str:
-    """A field without the quotes that a spreadsheet puts around it.
+def bare(line: str, table: Table) -> str:
+    """A line as `is_break` and `is_comment` want it: stripped, and with tabs for delimiters."""
+    if table.delimiter in (TAB, SPACE) and '"' not in line:
+        return line.strip()
+    if line.startswith("# ") or MARKUP.fullmatch(line):
+        return line.strip().rstrip(table.delimiter)
+    return TAB.join(delimited.split(line, table.delimiter)).strip()
 
-    >>> unquoted('","'), unquoted('"' * 4), unquoted('"')
-    (',', '"', '"')
+
+def read_columns(text: str, column: int, table: Table) -> Sentences:
+    """Each distinct line is taken apart once."""
+    lines, kinds = numbered(text.split("\n"))
+    width = spaced_width([line.strip() for line in lines[:50]]) if table.delimiter in "\t " else 1
+    words: list[str] = []
+    tags, keys, numbers = [], [], []
+    for line in lines:
+        try:
+            stripped = bare(line, table)
+            if is_break(stripped) or line.strip() == table.header:
+                if not stripped and table.delimiter != TAB:
+                    _check_width(line, delimited.split(line, table.delimiter), table)
+                numbers.append(_BREAK)
+            elif is_comment(stripped, width):
+                numbers.append(_SKIPPED)
+            else:
+                cells = _token(line, table)
+                numbers.append(len(words))
+                words.append(cells[table.word])
+                tags.append(cell(cells, column - 1) if len(cells) > 1 else "")
+                keys.append(cell(cells, table.sentence))
+        except HmmtagError as error:
+            raise HmmtagError(error.message, line=int((kinds == len(numbers)).argmax())) from None
+    by_line = np.array(numbers)[kinds]
+    token_lines = (by_line >= 0).nonzero()[0]
+    ids = by_line[token_lines]
+    ends = [
+        token_lines.searchsorted((by_line == _BREAK).nonzero()[0]),
+        np.array([tag == FINAL_TAG for tag in tags], bool)[ids].nonzero()[0] + 1,
+        np.array([0, len(ids)]),
+    ]
+    if table.sentence is not None:
+        ends.append(np.array(table.sentence_starts([keys[each] for each in ids.tolist()]), int))
+    return Sentences(words, tags, ids, np.diff(np.unique(np.concatenate(ends))), token_lines)
+
+
+def _token(line: str, table: Table) -> list[str]:
+    """A token's cells, up to the last that is filled."""
+    cells = cells_of(line, table)
+    while cells and not cells[-1]:
+        cells.pop()
+    if table.delimiter != TAB:
+        _check_width(line, cells, table)
+    if not cell(cells, table.word):
+        raise HmmtagError(
+            f"{quoted(line)} has no word in column {table.word + 1}; add one, or remove the row"
+        )
+    return cells
+
+
+def _check_width(line: str, cells: list[str], table: Table) -> None:
+    if table.delimiter != SPACE and len(cells) > table.width > 0:
+        raise HmmtagError(
+            f"{quoted(line)} has {len(cells)} cells, and other rows have {table.width}; "
+            f"put quotes around a cell that holds {quoted(table.delimiter)}"
+        )
+
+
+def measured(text: str, table: Table) -> Table:
+    """The table, with what the start of its file shows of the rows' width and padding."""
+    if table.header:
+        return table._replace(width=len(table.names))
+    rows = [cells for _, cells in _sample_rows(text, table)]
+    widths = Counter(map(len, rows))
+    table = table._replace(width=max(widths, key=widths.__getitem__, default=0))
+    packed = [list(filter(None, row)) for row in rows]
+    gapped = [cells for row, cells in zip(rows, packed, strict=True) if row[: len(cells)] != cells]
+    # If a row with a gap has as much in it as any other, nothing may be missing from it.
+    if not gapped or min(map(len, gapped)) < max(2, *map(len, packed)):
+        return table
+    moved = {cells[1] for cells in gapped}
+    if moved <= {cell(row, 1) for row in rows if row[0]}:
+        return table._replace(padded=True)
+    return table._replace(
+        padded=2 * len(gapped) >= len(rows) and not any(map(_CHUNK.fullmatch, moved))
+    )
+
+
+def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
+    """Refuse a file without a header if its words or tags are plainly elsewhere.
+
+    The user has `chosen` the shape or the column, or else both were assumed.
     """
-    return (
-        field[1:-1].replace('""', '"') if field[:1] == '"' and _QUOTED.fullmatch(field) else field
+    sample = _sample_rows(text, table)
+    rows = [cells for _, cells in sample if len(cells) > 1]
+    if table.header or not rows:
+        return
+    first, second = [row[0] for row in rows], [row[1] for row in rows]
+    if all(cell(row, 2) for row in rows):
+        runs = 2 * sum(map(str.__eq__, first, first[1:])) >= len(rows)
+        misplaced = (runs and len(set(second)) > len(set(first))) or (
+            are_ids(first) if chosen else all(map(_ID.fullmatch, first))
+        )
+    else:
+        misplaced = are_ids(first) and len(set(second)) > max(len(rows) / 3, 1) and not chosen
+        misplaced &= any(each.islower() and len(each) > 2 for each in second)
+    tags = [cell(row, column - 1) for row in rows]
+    copies = sum(len(a) > 1 and a.lower() == b.lower() for a, b in zip(first, tags, strict=True))
+    if misplaced:
+        fault = "the first column seems to number the sentences or the words"
+    elif not chosen and (2 * copies > len(rows) or len(set(tags)) > max(2 * len(set(first)), 50)):
+        fault = f"column {column} seems to hold words, not tags"
+    else:
+        _check_first_row(text, sample, column)
+        return
+    raise HmmtagError(
+        f"{fault}; name the columns in a header row, such as: sentence, word, tag",
+        line=sample[0][0],
     )
 
 
-def read_columns(text: str, column: int) -> Sentences:
-    pairs: list[tuple[str, str]] = []
-    ends, lines = [], []
-    stripped = list(map(str.strip, text.split("\n")))
-    width = spaced_width(stripped)
-    for index, line in enumerate(stripped):
-        if is_break(line):
-            ends.append(len(pairs))
-        elif not is_comment(line, width):
-            fields = fields_of(line)
-            tag = fields[column - 1] if len(fields) >= max(column, 2) else ""
-            pairs.append((fields[0], tag))
-            lines.append(index)
-            if tag == "SENT":  # TreeTagger's files have no blank lines
-                ends.append(len(pairs))
-    sentences = of_pairs(pairs, ends, lines)
-    return sentences._replace(
-        words=list(map(unquoted, sentences.words)), tags=list(map(unquoted, sentences.tags))
+def _check_first_row(text: str, sample: list[tuple[int, list[str]]], column: int) -> None:
+    """A first row whose tag is like no other is a title, or a header in words that we lack."""
+    (index, _), lines = sample[0], text.split("\n")
+    tag, *tags = (cell(cells, column - 1) for _, cells in sample)
+    if len(tags) < 3 or tag in tags or not any(map(str.isalnum, tag)):
+        return
+    others = "".join(tags)
+    unlike = (
+        (tag != tag.upper() and others.isupper())
+        or (tag.istitle() and len(tag) > 2 and others.islower())
+        or (not tag.isascii() and others.isascii() and any(map(str.isalpha, others)))
     )
+    if unlike or (TAB not in lines[index] and all(TAB in lines[at] for at, _ in sample[1:])):
+        raise HmmtagError(
+            f"{quoted(lines[index])} seems to be a title or a header; remove it, or put a header "
+            "row that names the columns, such as word and tag, right above the first token",
+            line=index,
+        )
+
+
+def are_ids(cells: list[str]) -> bool:
+    """Whether these count rows or sentences: each repeats the last, adds one or starts again.
+
+    >>> are_ids(["s1", "s1", "s2"]), are_ids(["1", "2", "1"]), are_ids(["3", "1", "3"])
+    (True, True, False)
+    """
+    numbers = [int(found[1]) for found in map(_ID.fullmatch, cells) if found]
+    steps = [after <= 1 or after - before in (0, 1) for before, after in pairwise(numbers)]
+    return len(numbers) == len(cells) > 0 and sum(steps) >= 0.9 * len(steps)
+
+
+def _sample_rows(text: str, table: Table) -> list[tuple[int, list[str]]]:
+    """The first tokens' lines and cells."""
+    lines = [line.strip() for line in table.plain(text).split("\n", 300)[:300]]
+    width = spaced_width(lines)
+    return [
+        (index, cells_of(line, table))
+        for index, (line, stripped) in enumerate(zip(text.split("\n", 300), lines, strict=False))
+        if not is_break(stripped) and not is_comment(stripped, width)
+    ]

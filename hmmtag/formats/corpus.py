@@ -6,21 +6,22 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from hmmtag.compute.files import StrPath, naming
+from hmmtag.compute.files import StrPath
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.formats import columns, inline, labels, shapes
+from hmmtag.formats import columns, conllu, delimited, inline, labels, shapes
+from hmmtag.formats.delimited import Table
+from hmmtag.formats.folders import MODEL_START, list_files
 from hmmtag.formats.sentences import Sentences
-from hmmtag.formats.universal import UPOS, XPOS
+from hmmtag.formats.universal import FORM, UPOS, XPOS
 from hmmtag.options import Task
 from hmmtag.text.lines import MAX_LINE_BYTES, Block, ReadOptions, read_blocks
 
 SECTION_BYTES = 1 << 20
 
 _SAMPLE_CHARACTERS = 1 << 15
-_COMPANION = re.compile(r"(readme|licen[cs]e|contents|copying)(\.\w+)?|cats\.txt|\..*", re.I)
 _SEPARATORS = {"slash": "/", "underscore": "_"}
 # Each finds the last place in some text where a sentence certainly ends.
-_LAST_BLANK_LINE = re.compile(r"(?s:.*)(?:\n[^\S\n]*|\tSENT(?:\t.*)?)\n")
+_LAST_BREAK = r'(?s:.*)(?:\n(?:[^\S\n]|{0}|"")*|\n\s*</\w+>[^\S\n]*|{0}SENT(?:[\r{0}].*)?)\n'
 _LAST_FINAL_WORD = re.compile(rf"(?s:.*)\n(?:[^\S\n]*|[{''.join(inline.FINAL_WORDS)}][/_].*)\n")
 _LAST_PENN_STOP = re.compile(r"(?s:.*)(?:\n====+|/\.(?=\s+[\[\w]))[^\S\n]*\n")
 
@@ -34,6 +35,7 @@ class Layout(NamedTuple):
     labelled: bool = False  # its tokens are characters with BMES labels
     b_and_i: bool = False
     task: Task = "tag"
+    table: Table = Table()
 
 
 class Section(NamedTuple):
@@ -44,13 +46,15 @@ class Section(NamedTuple):
 
     def tokens(self) -> Sentences:
         """The tokens as they are written."""
-        text, (shape, column, vertical, *_) = self.block.text, self.layout
+        shape, column, vertical, *_, table = self.layout
+        text = table.body(self.block.text, self.block.line)
+        if shape == "conllu":
+            return conllu.read_conllu(text, column, table.names)
+        if shape == "columns":
+            return columns.read_columns(text, column, table)
+        text = table.plain(text)
         if shape in _SEPARATORS:
             return inline.read_joined(text, _SEPARATORS[shape], vertical)
-        if shape == "conllu":
-            return columns.read_conllu(text, column)
-        if shape == "columns":
-            return columns.read_columns(text, column)
         readers = {"penn": inline.read_penn, "labels": labels.read_label_lines}
         return readers.get(shape, inline.read_words)(text)
 
@@ -133,21 +137,46 @@ class Corpus:
     def _layout(self, block: Block, task: Task | None) -> Layout:
         with block.locating():
             sample = _sample(block)
-            shape = self.shape or shapes.recognise(shapes.sample_lines(block.text))
-            vertical = shape in _SEPARATORS and shapes.is_vertical(sample.text, _SEPARATORS[shape])
-            layout = Layout(shape, vertical=vertical)
-            for column in self._columns_to_try(shape):
+            layout = self._shape_of(sample)
+            for column in self._columns_to_try(layout):
                 layout = layout._replace(column=column)
                 tokens = Section(sample, layout).tokens()
                 if _labelled_share(tokens) > 0.9 if column == columns.LAST else any(tokens.tags):
                     break
+            if layout.shape == "columns":
+                body = layout.table.body(sample.text, sample.line)
+                columns.check_roles(body, column, layout.table, bool(self.shape or self.column))
             return self._with_task(layout, tokens, task)
 
-    def _columns_to_try(self, shape: str) -> list[int]:
-        if shape != "conllu":
-            return [self.column] if self.column else [columns.LAST, 2][shape != "columns" :]
-        chosen = self.column or self.conllu_column
-        return [chosen] if chosen else [UPOS, XPOS]
+    def _shape_of(self, sample: Block) -> Layout:
+        if MODEL_START.match(sample.text):
+            raise HmmtagError("this is a model, not a corpus; `hmmtag merge` adds models up")
+        names = conllu.declared_columns(sample.text)
+        if self.shape == "conllu" or (names and not self.shape):
+            return Layout("conllu", table=Table(names=names or conllu.STANDARD))
+        table = delimited.find_table(sample.text, sample.line, shapes.is_row)
+        if table.header and self.column:
+            table = table._replace(tag=self.column - 1)
+        body = table.body(sample.text, sample.line)
+        plain = table.plain(body)
+        lines = shapes.sample_lines(plain)
+        shape = self.shape or (shapes.recognise(lines) if lines else "columns")
+        if shape == "conllu" and table.delimiter == delimited.TAB:
+            return Layout(shape, table=table._replace(names=conllu.STANDARD))
+        if shape in ("columns", "conllu"):
+            return Layout("columns", table=columns.measured(body, table))
+        vertical = shape in _SEPARATORS and shapes.is_vertical(plain, _SEPARATORS[shape])
+        return Layout(shape, vertical=vertical, table=table)
+
+    def _columns_to_try(self, layout: Layout) -> list[int]:
+        table = layout.table
+        if layout.shape == "conllu":
+            chosen = self.column or self.conllu_column
+            present = [each for each in (UPOS, XPOS) if each.name in table.names]
+            return [chosen] if chosen else [*present] or [FORM if self.asked == "segment" else UPOS]
+        if table.header:
+            return [(len(table.names) if table.tag is None else table.tag) + 1]
+        return [self.column] if self.column else [columns.LAST, 2][layout.shape != "columns" :]
 
     def _with_task(self, layout: Layout, tokens: Sentences, task: Task | None) -> Layout:
         if not any(tokens.tags) and layout.shape in ("words", "conllu"):
@@ -199,7 +228,7 @@ def _labelled_share(tokens: Sentences) -> float:
 def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
     """The same lines, in blocks that end where sentences do."""
     if layout.shape in ("conllu", "columns"):
-        last_end = _LAST_BLANK_LINE
+        last_end = re.compile(_LAST_BREAK.format(re.escape(layout.table.delimiter.strip() or "\t")))
     elif layout.shape == "penn" or layout.vertical:
         last_end = _LAST_FINAL_WORD if layout.vertical else _LAST_PENN_STOP
     else:
@@ -224,25 +253,3 @@ def whole_sentences(blocks: Iterable[Block], layout: Layout) -> Iterator[Block]:
 
 def _joined(blocks: list[Block]) -> Block:
     return blocks[0]._replace(text="".join(block.text for block in blocks))
-
-
-def list_files(paths: Sequence[StrPath]) -> tuple[list[str], list[str]]:
-    """The files to read, with folders opened in order of name, and those that were skipped."""
-    files: list[str] = []
-    skipped: list[str] = []
-
-    def visit(path: str, above: frozenset[str]) -> None:
-        if path == "-" or not os.path.isdir(path):
-            files.append(path)
-        elif (real := os.path.realpath(path)) not in above:  # a link may lead back up
-            with naming(path, "read"):
-                names = sorted(os.listdir(path))
-            for name in names:
-                if _COMPANION.fullmatch(name):
-                    skipped.append(os.path.join(path, name))
-                else:
-                    visit(os.path.join(path, name), above | {real})
-
-    for path in paths:
-        visit(os.fspath(path), frozenset())
-    return files, skipped

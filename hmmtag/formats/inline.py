@@ -6,9 +6,14 @@ from itertools import chain
 import numpy as np
 
 from hmmtag.compute.arrays import Ints
+from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.sentences import Sentences, numbered
 
-MARKUP = re.compile(r"</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=[^<>]*)?>\s*")  # a line such as <s>
+# Lines such as <s>. Those that enclose nothing, such as <g/>, do not end a sentence.
+ASIDE = re.compile(r"<(?:[A-Za-z][\w.:-]*(?:\s[^<>]*)?/|\?\w.*\?|!--.*--|!DOCTYPE.*)>\s*")
+MARKUP = re.compile(
+    r"""</?[A-Za-z][\w.:-]*(?:\s+[\w.:-]+=(?:"[^"]*"|[^<>])*+)?\s*>\s*|""" + ASIDE.pattern
+)
 PENN_RULE = re.compile(r"\s*(={4,}\s*$|\*x\*)")
 FINAL_WORDS = frozenset(".!?。！？।")
 
@@ -48,12 +53,29 @@ def read_joined(text: str, separator: str, vertical: bool) -> Sentences:
     if "{" in text:
         words = [_PINYIN.sub("", word) for word in words]
     sentences = _sentences(words, tags, ids, counts)
+    _refuse_glued(sentences, separator)
     if not vertical:
         return sentences
     ends = np.diff(sentences.lines) > 1
     if not ends.any():
         ends = np.array([word in FINAL_WORDS for word in words], bool)[ids[:-1]]
     return _with_ends(sentences, ends)
+
+
+def _refuse_glued(sentences: Sentences, separator: str) -> None:
+    """`Dogs/NNS,bark/VBP` among tokens between spaces would pass for one word."""
+    glued = re.compile(rf"[^/\n]{separator}([A-Za-z][\w$-]{{0,7}})[,;|，；、].")
+    if not glued.search("\n".join(sentences.words)):
+        return
+    tags = set(sentences.tags)
+    token = sentences.first_token(
+        "://" not in word and not tags.isdisjoint(glued.findall(word)) for word in sentences.words
+    )
+    if token is not None:
+        entry = sentences.ids[token]
+        shown = quoted(sentences.words[entry] + separator + sentences.tags[entry])
+        fault = f"{shown} seems to be several tokens; put spaces between them"
+        raise HmmtagError(fault, line=int(sentences.lines[token]))
 
 
 def read_penn(text: str) -> Sentences:

@@ -1,6 +1,6 @@
 """What every corpus reader gives: a run of sentences, with each distinct token spelled once."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import count
 from typing import NamedTuple, TypeVar
@@ -28,6 +28,10 @@ class Sentences(NamedTuple):
         """The first token whose entry in `words` is marked."""
         marks = np.fromiter(marked, bool, len(self.words))
         return int(marks[self.ids].argmax()) if marks.any() else None
+
+    def tag_counts(self) -> Counter[str]:
+        tags, numbers = numbered(self.tags)
+        return Counter(dict(zip(tags, np.bincount(numbers[self.ids]).tolist(), strict=True)))
 
     def spelled_out(self) -> list[str]:
         """Every token's word."""

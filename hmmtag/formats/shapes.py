@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import columns, inline, labels
+from hmmtag.formats.delimited import Table
 
 _Item = TypeVar("_Item")
 
@@ -31,7 +32,18 @@ def sample_lines(text: str) -> list[str]:
     """The first lines that hold tokens, stripped."""
     end = text.find("\n", _SAMPLE_CHARACTERS, 2 * _SAMPLE_CHARACTERS)
     lines = map(str.strip, text[: end if end > 0 else 2 * _SAMPLE_CHARACTERS].split("\n"))
-    return [line for line in lines if not columns.is_break(line)]
+    return [line for line in lines if not (columns.is_break(line) or inline.ASIDE.fullmatch(line))]
+
+
+def is_row(line: str, cells: list[str]) -> bool:
+    """Whether a line's commas part these cells, as against being words or parts of words."""
+    if any(_share(" ".join(cells).split(), each.fullmatch) == 1 for each in _TAGGED.values()):
+        return True
+    if any(_share(line.split(), each.fullmatch) == 1 for each in _TAGGED.values()):
+        return line.rstrip()[-2:-1].isalpha() and not cells[-1]
+    if not cells[-1] and cells[-2] == cells[-2].rstrip():
+        return True
+    return len(cells[0].split()) == 1 and not cells[0][-1].isspace() and "，" not in line
 
 
 def recognise(lines: list[str]) -> str:
@@ -48,7 +60,7 @@ def recognise(lines: list[str]) -> str:
     for pattern, fault in _UNREAD.items():
         if _share(lines[:50], re.compile(pattern).fullmatch) > 0.5:
             raise HmmtagError(f"{fault}, or name the shape with --input-format")
-    rows = [columns.fields_of(line) for line in lines]
+    rows = [columns.cells_of(line, Table(padded=True)) or [line] for line in lines]
     tabbed = _share(lines, lambda line: "\t" in line) >= 0.5
     if joined := _joined_shape(lines, rows if tabbed else None):
         return joined
@@ -111,11 +123,8 @@ def _are_columns(rows: list[list[str]], tabbed: bool) -> bool:
     full = [row for row in rows if len(row) > 1]
     if not full or not (tabbed or (width > 1 and count > 0.6 * len(rows))):
         return False
-    if len(full) > 1 and _share(full, lambda row: len(row) > 2 and row[0].isdigit()) == 1:
-        raise HmmtagError(
-            "the first column holds numbers, but these are not CoNLL-U's 10 fields between tabs; "
-            "if the numbers are the words, pass --input-format columns"
-        )
+    if len(full) > 1 and width > 2 and columns.are_ids([row[0] for row in full]):
+        return True  # to be refused with its cause
     if _share(full, lambda row: labels.is_labelled(row[0], row[-1])) > 0.5:
         return True
     tags = [row[1] for row in full]

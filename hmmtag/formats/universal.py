@@ -1,9 +1,16 @@
 """The tags of Universal Dependencies, and the columns of CoNLL-U."""
 
 from collections.abc import Collection
+from enum import IntEnum
 
-# Columns are counted from 1, as users count them.
-FORM, UPOS, XPOS, MISC = 2, 4, 5, 10
+
+class Column(IntEnum):
+    """Counted from 1, as users count them. In CoNLL-U Plus they are found by name."""
+
+    ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC = range(1, 11)
+
+
+FORM, UPOS, XPOS, MISC = Column.FORM, Column.UPOS, Column.XPOS, Column.MISC
 _NAMED_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 
 _TAGS = {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}

@@ -24,7 +24,7 @@ def load_dictionary(paths: Sequence[StrPath], entries: Entries = ()) -> Dictiona
     blocks = [block for path in paths for block in _blocks(path)]
     digest = hashlib.sha256(ascii(extra).encode())
     for block in blocks:
-        digest.update(block.text.encode())
+        digest.update(f"{block.line} {len(block.text)} {block.text}".encode())
     return cached(
         f"{digest.hexdigest()}-dictionary",
         sum(len(block.text) for block in blocks),

@@ -1,7 +1,7 @@
 """Adding up counts: the sections of one corpus, or whole models."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import replace
 from itertools import count
 
@@ -160,7 +160,7 @@ def merge(
     if total is None:
         raise ValueError("there are no models to merge")
     largest_first = sorted(parts, key=lambda part: -sum(part[1].values()))
-    _check_tag_sets([(name, tags) for name, tags, _ in largest_first])
+    check_tag_sets({name: tags for name, tags, _ in parts})
     known = set(largest_first[0][1])
     for name, tags, _ in largest_first:
         if new := sorted(tags.keys() - known):
@@ -200,8 +200,9 @@ def _family(tags: Collection[str]) -> tuple[bool, bool]:
     return are_universal(tags), "".join(tags).isupper()
 
 
-def _check_tag_sets(parts: list[tuple[str, dict[str, float]]]) -> None:
-    """Grow one tag set from the first model, by each that mostly uses it. Refuse any left over."""
+def check_tag_sets(counts: Mapping[str, Mapping[str, float]]) -> None:
+    """Grow one tag set from the largest part, by each that mostly uses it. Refuse any left over."""
+    parts = sorted(counts.items(), key=lambda part: -sum(part[1].values()))
     known, waiting = set(parts[0][1]), parts[1:]
     while waiting:
         strangers = []

@@ -15,7 +15,7 @@ from hmmtag.text.text import Spans, Text
 from hmmtag.text.wordlist import build_wordlist, choose_greedily, occurrences, values_of
 
 _NEVER, _UNTAGGED, _FIRST_TAG = 1, 2, 3  # the values of entries in the word list
-_MAX_ENTRY = MAX_LENGTH - 1
+MAX_ENTRY = MAX_LENGTH - 1
 
 
 class Entry(NamedTuple):
@@ -68,8 +68,8 @@ def compile_dictionary(entries: Iterable[tuple[str, str | None, float | None]]) 
 def check_word(word: str) -> str:
     """An entry's word, with single spaces inside and none around it."""
     word = " ".join(word.split())
-    if not 0 < len(word) <= _MAX_ENTRY:
-        raise HmmtagError(f"an entry must have 1 to {_MAX_ENTRY} characters: {quoted(word)}")
+    if not 0 < len(word) <= MAX_ENTRY:
+        raise HmmtagError(f"an entry must have 1 to {MAX_ENTRY} characters: {quoted(word)}")
     return word
 
 

@@ -18,6 +18,11 @@ STDIN = "-"
 MAX_LINE_BYTES = 64 << 20
 BLOCK_BYTES = 192 << 10
 
+_PACKED = {  # by their first bytes
+    b"\x1f\x8b\x08": "this is gzip, not text; unpack it with zcat, or give a file named *.gz",
+    b"PK\x03\x04": "this is a zip file or a workbook, not text; unpack it, or save it as CSV",
+}
+
 
 class Block(NamedTuple):
     """Whole lines, each ending in a line feed, and where the first of them is."""
@@ -25,6 +30,7 @@ class Block(NamedTuple):
     text: str
     source: str
     line: int
+    extra: tuple[object, ...] = ()  # what else a job must know of the file, as its last arguments
 
     @contextmanager
     def locating(self) -> Iterator[None]:
@@ -43,6 +49,7 @@ class ReadOptions(NamedTuple):
     encoding: str = "utf-8"
     size: int = BLOCK_BYTES
     eager: bool = False  # hand on a pipe's lines as they come, instead of waiting for `size`
+    verbatim: bool = False  # keep the CR of each CRLF
     progress: Callable[[int], None] | None = None
     remedy: str = "name its encoding with --encoding, such as gbk, utf-16 or latin-1"
 
@@ -68,7 +75,7 @@ def read_blocks(
                 if unfinished_bytes > MAX_LINE_BYTES:
                     raise HmmtagError("the line is over the limit of 64 MiB; split it")
                 if end:
-                    block = Block(_tidy("".join([*unfinished, text[:end]])), source, line)
+                    block = Block(_tidy("".join([*unfinished, text[:end]]), reading), source, line)
                     unfinished, unfinished_bytes = [], _utf8_size(text[end:])
                     line += block.text.count("\n")
                     yield block
@@ -78,15 +85,15 @@ def read_blocks(
     if last := "".join(unfinished).removeprefix("\ufeff"):
         unfinished.clear()
         last = last.replace("\r", "\n") if line == 1 else last
-        yield Block(_tidy(last.removesuffix("\n") + "\n"), source, line)
+        yield Block(_tidy(last.removesuffix("\n") + "\n", reading), source, line)
 
 
 def _utf8_size(text: str) -> int:
     return len(text.encode("utf-8", "surrogatepass"))
 
 
-def _tidy(text: str) -> str:
-    if "\r" in text:
+def _tidy(text: str, reading: ReadOptions) -> str:
+    if "\r" in text and not reading.verbatim:
         text = text.replace("\r\n", "\n")
     if "\ufeff" in text:
         text = text.removeprefix("\ufeff").replace("\n\ufeff", "\n")
@@ -97,6 +104,8 @@ def _decode(chunks: Iterator[bytes], reading: ReadOptions) -> Iterator[str]:
     decoder = codecs.getincrementaldecoder(reading.encoding)()
     fault = HmmtagError(f"the text is not valid {reading.encoding}; {reading.remedy}")
     for index, chunk in enumerate(chunks):
+        if not index and (packed := _PACKED.get(chunk[:3]) or _PACKED.get(chunk[:4])):
+            raise HmmtagError(packed)
         state = decoder.getstate()
         try:
             text = decoder.decode(chunk, final=not chunk)
@@ -127,7 +136,7 @@ def _read(path: str, reading: ReadOptions) -> Iterator[bytes]:
     if path == STDIN and sys.stdin is None:
         raise OSError("it is closed")
     with nullcontext(sys.stdin.buffer) if path == STDIN else open(path, "rb") as file:
-        if path.endswith(".gz"):
+        if path.lower().endswith(".gz"):
             import gzip
 
             read: Callable[[int], bytes] = gzip.GzipFile(fileobj=file).read

@@ -1,7 +1,7 @@
 """From some lines of a file to their tagged output."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,10 @@ from hmmtag.text.analysis import Analysis
 from hmmtag.text.pieces import encode
 from hmmtag.text.text import Excerpt, Spans, Text
 from hmmtag.tools.routing import Router, renumbering
+
+if TYPE_CHECKING:
+    from hmmtag.formats.delimited import Table
+    from hmmtag.formats.filling import Filling
 
 
 class Request(NamedTuple):
@@ -34,25 +38,37 @@ def tag_lines(request: Request, tokenized: bool, lines: str, first: int) -> Iter
     return write(request.router.analyse(Text(lines), tag), request.style._replace(first_line=first))
 
 
+def has_tag(router: Router, word: str, tag: str) -> bool:
+    """Whether a tag is one of the model's, or of the Chinese model's if the word may go there."""
+    return tag in router.tagger().card.tags or (
+        max(word, default="") >= "\u2e80" and tag in router.tagger(True).card.tags
+    )
+
+
 def tag_columns(
-    request: Request, shape: str, keep_tags: bool, in_place: bool, lines: str, first: int
+    request: Request,
+    filling: "Filling",
+    keep_tags: bool,
+    in_place: bool,
+    lines: str,
+    first: int,
+    table: "Table",
 ) -> Iterator[bytes]:
     """Tag whole sentences of a CoNLL-U or column file, `in_place` or as the style says."""
     from hmmtag.formats.filling import Form
 
     router, style = request.router, request.style
-    form = Form(lines, shape, style.column, lambda tag: tag in router.tagger().card.tags)
+    form = Form(lines, table, filling)
     if not form.sentences:
-        return iter([encode(lines)] if in_place else [])
+        return iter([encode(form.unfilled(request.confidence))] if in_place else [])
     sentences = form.words()
     text, words = Text.of_words(sentences)
     counts = np.array(list(map(len, sentences)))
 
     def column_for(chinese: bool) -> int:
-        usual = 2 if shape == "columns" else UPOS if router.tagger(chinese).universal else XPOS
-        return style.column or usual
+        return form.place(UPOS if router.tagger(chinese).universal else XPOS)
 
-    columns = list(map(column_for, router.routes(text).tolist()))
+    columns = list(map(column_for, router.routes(text).tolist())) if in_place or keep_tags else []
     given = form.tags(columns) if keep_tags else None
 
     def tag(tagger: Tagger, excerpt: Excerpt, chosen: Ints) -> Analysis:

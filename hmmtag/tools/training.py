@@ -1,6 +1,7 @@
 """From a corpus to a model."""
 
 import math
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -12,12 +13,14 @@ from hmmtag.formats.corpus import SECTION_BYTES, Corpus, Section
 from hmmtag.formats.sentences import Sentences, concatenate
 from hmmtag.model.counting import count
 from hmmtag.model.counts import MAX_COUNT, Lexicon, Metadata, Model
-from hmmtag.model.merging import Total
+from hmmtag.model.merging import Total, check_tag_sets
 from hmmtag.options import Task
 
 Item = TypeVar("Item")
 
 _SAMPLE = 1 << 23  # characters of a corpus, from which weights are learned
+
+_Counted = tuple[Model | None, list[tuple[str, Counter[str]]]]  # with each section's file and tags
 
 
 def check_alpha(alpha: float, plain: bool) -> None:
@@ -40,7 +43,7 @@ def train_corpus(
     job = partial(_count_sections, task=corpus.task, plain=plain, alpha=alpha)
     sample: list[Section] = []
     sections = keeping(corpus, sample, lambda each: len(each.block.text)) if lexicons else corpus
-    model = add_up(cores.map(job, _in_groups(sections), _size), metadata)
+    model = add_up(_of_one_tag_set(cores.map(job, _in_groups(sections), _size)), metadata)
     return with_lexicons(model, lexicons, (section.read() for section in sample))
 
 
@@ -59,6 +62,17 @@ def keeping(
 def with_lexicons(model: Model, lexicons: tuple[Lexicon, ...], runs: Iterable[Sentences]) -> Model:
     """The model with these word lists. `runs` of its corpus show what they are worth."""
     return replace(model, lexicons=lexicons)
+
+
+def _of_one_tag_set(parts: Iterable[_Counted]) -> Iterator[Model | None]:
+    """The parts' models, and then an error if some file's tags are not those of the others."""
+    by_file: dict[str, Counter[str]] = defaultdict(Counter)
+    for model, files in parts:
+        for source, tags in files:
+            by_file[source].update(tags)
+        yield model
+    if len(by_file) > 1:
+        check_tag_sets(by_file)
 
 
 def add_up(parts: Iterable[Model | None], metadata: Metadata) -> Model:
@@ -90,7 +104,9 @@ def _in_groups(sections: Iterable[Section]) -> Iterator[list[Section]]:
         yield group
 
 
-def _count_sections(sections: list[Section], task: Task, plain: bool, alpha: float) -> Model | None:
-    runs = [run for section in sections if len((run := section.read()).ids)]
+def _count_sections(sections: list[Section], task: Task, plain: bool, alpha: float) -> _Counted:
+    read = [(each.block.source, run) for each in sections if len((run := each.read()).ids)]
+    runs = [run for _, run in read]
+    tags = [(source, run.tag_counts()) for source, run in read if task == "tag"]
     with sections[0].block.locating():
-        return count(concatenate(runs), task, plain, alpha) if runs else None
+        return count(concatenate(runs), task, plain, alpha) if runs else None, tags
