@@ -89,10 +89,12 @@ def command(
     style = Style(format_, colour=console.wants_colour(output), column=column)
     request = pipeline.Request(router, style, confidence, nbest)
     if input_format == "text":
+        from hmmtag.text.lines import read_blocks
         from hmmtag.tools.suiting import Lookout
 
         lookout = Lookout(router, tokenized, partial(console.note, quiet=quiet))
-        lines.run(partial(pipeline.tag_lines, request, tokenized), nbest, lookout.watch)
+        job = partial(pipeline.tag_lines, request, tokenized)
+        lines.run(job, nbest, lambda path, reading: lookout.watch(read_blocks(path, reading)))
         return
     from hmmtag.formats.filling import Filling, read_forms
 

@@ -219,7 +219,7 @@ def check_tag_sets(counts: Mapping[str, Mapping[str, float]]) -> None:
                 strangers.append((name, tags))
         if len(strangers) == len(waiting):
             name, tags = strangers[0]
-            examples = ", ".join(sorted(tags.keys() - known, key=lambda tag: -tags[tag])[:3])
+            examples = ", ".join(sorted(tags.keys() - known, key=lambda tag: (-tags[tag], tag))[:3])
             fault = (
                 f"its tag set ({examples}, ...) is not that of {parts[0][0]}; they cannot be merged"
             )

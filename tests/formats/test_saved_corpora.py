@@ -113,7 +113,7 @@ def test_files_with_different_tag_sets_are_named():
     write("folder/a.txt", "Dogs/NNS bark/VBP ./.\n" * 60)
     write("folder/b.txt", "Dogs/NOUN bark/VERB ./PUNCT\n" * 40)
     assert error_of("train folder").startswith(
-        "folder/b.txt: its tag set (NOUN, VERB, PUNCT, ...) is not that of folder/a.txt"
+        "folder/b.txt: its tag set (NOUN, PUNCT, VERB, ...) is not that of folder/a.txt"
     )
 
 
