@@ -18,7 +18,11 @@ _BLOCK_BYTES = 384 << 10  # twice the usual, as a byte takes less work here
 @click.option(
     "-d", "--delimiter", default=" ", help="What goes between words in text.  [default: a space]"
 )
-@click.option("--search", is_flag=True, help="Also give the known words inside longer ones.")
+@click.option(
+    "--search",
+    is_flag=True,
+    help="For an index: also give the known words and names that lie inside or across the words.",
+)
 @options.confidence
 @options.nbest
 @options.plain

@@ -17,6 +17,7 @@ from hmmtag.model.counts import (
     MAX_COUNT,
     TOO_MANY_TAGS,
     Context,
+    Lexicon,
     Metadata,
     Model,
     Table,
@@ -59,6 +60,12 @@ def load_model(data: bytes, name: str) -> Model:
         if _SEALED.search(data, 0, 200) and not _END.search(data, max(len(data) - 4096, 0)):
             raise HmmtagError(_CUT_SHORT, line=data.count(b"\n") + 1)
         return _model(parse(data))
+
+
+def load_words(data: bytes, name: str) -> tuple[dict[str, int], tuple[Lexicon, ...]]:
+    """Only `Model.words` and `Model.lexicons`, from a file that is known to be a model."""
+    with _in_file(name):
+        return _words_and_lists(parse(data).mapping("the model", _KEYS))
 
 
 def load_metadata(data: bytes, name: str) -> Metadata:
@@ -118,6 +125,7 @@ def _model(root: Node) -> Model:
         return _table(cells, np.zeros(len(cells.values), np.int64), numbers(cells.columns))
 
     trust = fields["trust"].mapping("trust") if "trust" in fields else {}
+    words, lexicons = _words_and_lists(fields)
     model = Model(
         task,
         tags,
@@ -131,8 +139,8 @@ def _model(root: Node) -> Model:
         closed_vocabulary=_flag(fields, "closed_vocabulary"),
         unseen=_unseen(fields["emission"].mapping("emission").get("unseen"), tags),
         context=_context(fields["context"]) if "context" in fields else None,
-        words=_words(fields["words"]) if "words" in fields else {},
-        lexicons=read_lexicons(fields["lexicons"]) if "lexicons" in fields else (),
+        words=words,
+        lexicons=lexicons,
         trust={name: read_trust(node) for name, node in trust.items()},
         metadata=_metadata(fields),
     )
@@ -240,6 +248,11 @@ def _unseen(node: Node | None, tags: tuple[str, ...]) -> Floats | None:
         return None
     given = node.mapping("unseen", tags)
     return np.array([given[tag].number("unseen") if tag in given else 0.0 for tag in tags])
+
+
+def _words_and_lists(fields: dict[str, Node]) -> tuple[dict[str, int], tuple[Lexicon, ...]]:
+    words = _words(fields["words"]) if "words" in fields else {}
+    return words, read_lexicons(fields["lexicons"]) if "lexicons" in fields else ()
 
 
 def _words(node: Node) -> dict[str, int]:

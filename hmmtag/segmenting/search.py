@@ -1,67 +1,64 @@
-"""The shorter known words inside long ones, for a search index."""
-
-from typing import NamedTuple
+"""The further words that a search index needs, beside those that a text is cut into."""
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, distinct
-from hmmtag.compute.hashing import HashTable
-from hmmtag.model.cache import Compiled, cached
-from hmmtag.model.catalog import ModelFile
+from hmmtag.compute.arrays import Bools, Ints, run_starts
+from hmmtag.segmenting.known import KnownWords
 from hmmtag.text.analysis import Analysis
 from hmmtag.text.dictionary import Dictionary
-from hmmtag.text.simplified import with_fallbacks
-from hmmtag.text.text import Spans
-from hmmtag.text.wordlist import build_wordlist, occurrences
+from hmmtag.text.text import Spans, Text
+
+_END = (1 << 30) - 1
 
 
-class _Tables(NamedTuple):
-    wordlist: HashTable
+def add_parts(
+    analysis: Analysis, known: KnownWords, dictionary: Dictionary | None, joined: Bools
+) -> Analysis:
+    """Add known words and names, by start and then longest first.
 
-
-class KnownWords:
-    """The words of a segmenter's corpus."""
-
-    def __init__(self, file: ModelFile, fallbacks: Ints) -> None:
-        def compile_words() -> Compiled:
-            from hmmtag.model.reading import load_model
-
-            words = list(load_model(file.data, file.name).words)
-            return Compiled.of(_Tables(build_wordlist(words, np.ones(len(words), int), self._fold)))
-
-        self._fold = with_fallbacks(fallbacks)
-        key = f"{file.digest}-words-{len(fallbacks)}"
-        self._wordlist = cached(key, len(file.data), compile_words).fetch(_Tables).wordlist
-
-    def add_parts(
-        self, analysis: Analysis, dictionary: Dictionary | None, joined: Bools
-    ) -> Analysis:
-        text = analysis.text
-        known = occurrences(self._wordlist, text, self._fold).spans
-        if dictionary is None:
-            return _with_parts(analysis, [known], joined)
-        allowed = known.select(~dictionary.banned(text, known))
-        return _with_parts(analysis, [allowed, dictionary.occurrences(text, joined)], joined)
-
-
-def _with_parts(analysis: Analysis, known: list[Spans], joined: Bools) -> Analysis:
-    """Add each known span that lies within a longer word, by start and then longest first.
-
-    No part starts or ends in a `joined` gap, such as the middle of a number.
+    None starts or ends in a `joined` gap, such as the middle of a number.
     """
-    words = analysis.spans
-    starts, ends = map(np.concatenate, zip(*known, strict=True))
-    holders = (words.starts.searchsorted(starts, side="right") - 1).clip(0)
-    within = ~joined.take(starts - 1) & ~joined.take(ends - 1)
-    if len(words.starts):
-        within &= (starts >= words.starts[holders]) & (ends <= words.ends[holders])
-    keys = distinct(np.concatenate([_keys(words), _keys(Spans(starts, ends).select(within))]))
-    spans = Spans(keys >> 31, ~keys & (1 << 31) - 1)
-    parts = np.zeros(len(keys), bool)
-    parts[1:] = spans.ends[1:] <= np.maximum.accumulate(spans.ends)[:-1]
-    return analysis._replace(spans=spans, offsets=analysis.text.line_offsets(spans), parts=parts)
+    text, words = analysis.text, analysis.spans
+    found = known.occurrences(text)
+    if dictionary:
+        found = _together(found, dictionary.occurrences(text, joined))
+    parts = _together(_meant(found, text, words), known.names(text, words))
+    parts = parts.select(~(joined.take(parts.starts - 1) | joined.take(parts.ends - 1)))
+    keys = np.concatenate([_pack(words), _pack(parts) | 1])
+    keys.sort()
+    spans, added = _unpack(keys.compress(run_starts(keys >> 1)))
+    if dictionary and dictionary.bans:
+        allowed = ~(added & dictionary.banned(text, spans))
+        spans, added = spans.select(allowed), added.compress(allowed)
+    return analysis._replace(spans=spans, offsets=text.line_offsets(spans), parts=added)
 
 
-def _keys(spans: Spans) -> Ints:
-    keys: Ints = spans.starts << 31 | ~spans.ends & (1 << 31) - 1
+def _meant(found: Spans, text: Text, words: Spans) -> Spans:
+    """Those that lie within a word, and those that span several without cutting a known one.
+
+    So 蓝牙 is found in 蓝牙耳机, in 蓝 牙 and in 蓝 牙耳, but not in 蔚蓝 牙刷.
+    """
+    bounds = np.zeros(len(text), bool)
+    bounds[words.starts] = bounds[words.ends] = True
+    pieces = bounds.cumsum(dtype=np.int32)  # each character's word, or run of spaces
+    first, last = pieces.take(found.starts), pieces.take(found.ends - 1)
+    opens, closes, within = bounds.take(found.starts), bounds.take(found.ends), first == last
+    whole = opens & closes & within
+    unknown = np.ones(pieces[-1] + 1, bool)
+    unknown[first.compress(whole)] = False
+    across = (opens | unknown.take(first)) & (closes | unknown.take(last))
+    return found.select((within | across) & ~whole)
+
+
+def _together(some: Spans, others: Spans) -> Spans:
+    return Spans(np.append(some.starts, others.starts), np.append(some.ends, others.ends))
+
+
+def _pack(spans: Spans) -> Ints:
+    """Keys that sort as the output does:  | start: 32 bits | not end: 30 | whether added: 1 |"""
+    keys: Ints = spans.starts << 31 | (spans.ends ^ _END) << 1
     return keys
+
+
+def _unpack(keys: Ints) -> tuple[Spans, Bools]:
+    return Spans(keys >> 31, ~keys >> 1 & _END), (keys & 1).astype(bool)

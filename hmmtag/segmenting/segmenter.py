@@ -27,7 +27,7 @@ from hmmtag.text.analysis import Analysis, interleave
 from hmmtag.text.text import Spans, Text
 
 if TYPE_CHECKING:
-    from hmmtag.segmenting.search import KnownWords
+    from hmmtag.segmenting.known import KnownWords
 
 
 class Segmenter(Analyser):
@@ -39,7 +39,7 @@ class Segmenter(Analyser):
         self._known_words: KnownWords | None = None
 
     def segment(self, text: str, *, search: bool = False) -> list[str]:
-        """The words of a text. With `search`, also the shorter known words inside long ones."""
+        """The words of a text. With `search`, also the known words inside or across them."""
         with without_line:
             return next(self.segment_many([text], search=search))
 
@@ -154,11 +154,17 @@ class Segmenter(Analyser):
         return span_posteriors(stream, path, firsts, words.ends - 1, self.card.temperature)
 
     def _with_parts(self, analysis: Analysis, unbreakable: Bools) -> Analysis:
-        from hmmtag.segmenting import search
+        from hmmtag.segmenting.search import add_parts
 
+        return add_parts(analysis, self.known_words(), self.dictionary, unbreakable)
+
+    def known_words(self) -> "KnownWords":
+        """The words of the model's corpus and lists."""
         if self._known_words is None:
-            self._known_words = search.KnownWords(self.file, self.scorer.fallbacks)
-        return self._known_words.add_parts(analysis, self.dictionary, unbreakable)
+            from hmmtag.segmenting.known import KnownWords
+
+            self._known_words = KnownWords(self.file, self.scorer.fallbacks)
+        return self._known_words
 
 
 def _each_checked(texts: Iterable[str]) -> Iterator[str]:

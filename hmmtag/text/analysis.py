@@ -29,7 +29,7 @@ class Analysis(NamedTuple):
     tag_set: Sequence[Tag] = ()
     tags: Ints | None = None  # indices into `tag_set`
     confidence: Floats | None = None
-    parts: Bools | None = None  # under search, the tokens that lie within another
+    parts: Bools | None = None  # under search, the tokens that were added
     scores: Floats | None = None  # under n-best, each row's natural-log score
 
     @classmethod

@@ -40,6 +40,9 @@ class Spans(NamedTuple):
     def select(self, chosen: Bools) -> "Spans":
         return Spans(self.starts.compress(chosen), self.ends.compress(chosen))
 
+    def take(self, indices: Ints) -> "Spans":
+        return Spans(self.starts.take(indices), self.ends.take(indices))
+
 
 NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64))
 

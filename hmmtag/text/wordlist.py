@@ -11,6 +11,7 @@ from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
 from hmmtag.text.text import Spans, Text, word_list
 
 _CONTINUES = 1  # the low bit of a value: some longer word starts like this
+_MOST_VALUE = (1 << 25) - 1
 
 
 class Occurrences(NamedTuple):
@@ -25,21 +26,37 @@ def build_wordlist(words: list[str], values: Ints, fold: CharacterTable = plain_
 
     If a word is given twice, its last value holds.
     """
-    text, spans = word_list(words)
-    lengths = np.minimum(spans.ends - spans.starts, MAX_LENGTH)
-    prefixes = Spans(spans.starts.repeat(lengths), ranges(spans.starts + 1, lengths))
-    keys, nodes = np.unique(keys_of(text.codes, prefixes, fold), return_inverse=True)
-    whole = lengths.cumsum() - 1
+    keys, cells, nodes = _trie(*word_list(words), fold)
     latest = np.zeros(len(keys), np.int64)
-    np.maximum.at(latest, nodes[whole], np.arange(1, len(words) + 1))
-    cells = np.append(0, values)[latest] << 1
-    cells[np.delete(nodes, whole)] |= _CONTINUES
-    return build_table(keys, cells)
+    np.maximum.at(latest, nodes, np.arange(1, len(words) + 1))
+    return build_table(keys, cells | np.append(0, values)[latest] << 1)
 
 
-def values_of(wordlist: HashTable, text: Text, spans: Spans) -> Ints:
+def count_words(text: Text, words: Spans, counts: Ints, fold: CharacterTable) -> HashTable:
+    """A word list whose values are the sums of positive counts, as far as there is room."""
+    keys, cells, nodes = _trie(text, words, fold)
+    sums = np.bincount(nodes, counts, len(keys)).clip(0, _MOST_VALUE).astype(np.int64)
+    return build_table(keys, cells | sums << 1)
+
+
+def _trie(text: Text, words: Spans, fold: CharacterTable) -> tuple[Ints, Ints, Ints]:
+    """The keys of the prefixes, their cells with no values yet, and each word's place in those."""
+    lengths = np.minimum(words.ends - words.starts, MAX_LENGTH)
+    skipped = lengths > 1  # no search stops to ask about a word's first character
+    sizes = lengths - skipped
+    prefixes = Spans(words.starts.repeat(sizes), ranges(words.starts + 1 + skipped, sizes))
+    keys, nodes = np.unique(keys_of(text.codes, prefixes, fold), return_inverse=True)
+    whole = sizes.cumsum() - 1
+    cells = np.zeros(len(keys), np.int64)
+    cells[np.delete(nodes, whole)] = _CONTINUES
+    return keys, cells, nodes[whole]
+
+
+def values_of(
+    wordlist: HashTable, text: Text, spans: Spans, fold: CharacterTable = plain_codes
+) -> Ints:
     """The value of each span that is a word of the list, or 0."""
-    return wordlist(keys_of(text.codes, spans)) >> 1
+    return wordlist(keys_of(text.codes, spans, fold)) >> 1
 
 
 def occurrences(wordlist: HashTable, text: Text, fold: CharacterTable = plain_codes) -> Occurrences:

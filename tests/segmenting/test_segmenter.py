@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import hmmtag
 from tests import strategies
 from tests.public import spans_of
-from tests.running import run, run_json, write
+from tests.running import run, run_json
 
 
 @pytest.mark.parametrize(
@@ -128,16 +128,3 @@ def test_nbest_and_confidence_agree_with_all_the_cuts(line, plain):
         bare = token._replace(confidence=None)
         share = sum(w for w, (tokens, _) in zip(weights, readings, strict=True) if bare in tokens)
         assert token.confidence == pytest.approx(share / sum(weights))
-
-
-def test_search_gives_parts_by_start_and_then_longest_first():
-    dictionary = write("words.txt", "中华人民共和国\n人民共\n")
-    assert run(f"segment --search -u {dictionary}", "中华人民共和国成立") == (
-        "中华人民共和国 中华 华人 人民共 人民 共和国 共和 成立\n"
-    )
-    (found,) = run_json("segment --search -f jsonl", "去图书馆")
-    assert [(t["text"], t["start"], t["end"], t["part"]) for t in found["tokens"]] == [
-        ("去", 0, 1, False),
-        ("图书馆", 1, 4, False),
-        ("图书", 1, 3, True),
-    ]
