@@ -20,6 +20,7 @@ from hmmtag.text.text import Spans, Text
 NAME_TAG = "nr"  # in Peking University's tag set, and so in jieba's dictionaries
 
 _LEAST_BEARERS = 5  # of a surname, since lists tag many other words as names
+_CHARACTERS = 5000  # about how many there are to choose from
 _PRIORS = np.array([0, 0.02, 0.4, 0])  # by the length of g; tuned on People's Daily
 
 
@@ -50,7 +51,7 @@ def compile_names(
         np.append(np.bincount(fold(text.codes.take(surnames.starts))) > 0, False),
         hash_in_order(keys[order]),
         np.append(0, bearers[order] / len(names.starts) / chances(surnames)),
-        (np.append(given, 0) + 0.5) / (given.sum() + 1),
+        (np.append(given, 0) + 0.5) / (given.sum() + 0.5 * _CHARACTERS),
     )
 
 
