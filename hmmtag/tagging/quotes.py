@@ -4,6 +4,7 @@ A model knows all styles of quote as one word, so that any text matches any corp
 quote faces is therefore read from the text: from its spacing, or else from its shape.
 """
 
+import re
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _DOUBLE, _SINGLE = '"“„«”»', "'‘’"
 _SHAPES = dict.fromkeys("“„«‘", 1) | dict.fromkeys("”»’", -1)
+_NO_APOSTROPHE = re.compile(r"'(?<!\w')")
 _LEAST_SHARE = 0.2  # of a corpus's double quotes, for each of the two tags
 _SPACE_OR_OPENING, _SPACE_OR_CLOSING, _NEITHER = 1, 2, 4
 _NO_QUOTE, _IS_DOUBLE, _IS_SINGLE = 1, 2, 3
@@ -55,9 +57,13 @@ def quote_tags(model: "Model", words: list[str]) -> list[int]:
     return [] if first == second else pair[:: 1 if first > second else -1].tolist()
 
 
+def _may_have_quotes(string: str) -> bool:
+    return any(map(string.__contains__, _DOUBLE + "‘")) or bool(_NO_APOSTROPHE.search(string))
+
+
 def hold_quotes(text: Text, words: Spans, tags: list[int], forced: Ints | None) -> Ints | None:
     """`forced`, which has a tag or -1 for each word, with the tags of the quotes added."""
-    if not tags or not any(sign in text.string for sign in _DOUBLE + _SINGLE):
+    if not tags or not _may_have_quotes(text.string):
         return forced
     quotes = (words.ends - words.starts == 1).nonzero()[0]
     quotes = quotes.compress(_styles(text.codes.take(words.starts.take(quotes))) != _NO_QUOTE)

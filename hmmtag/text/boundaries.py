@@ -14,7 +14,6 @@ from hmmtag.text.characters import (
     DIGIT,
     LETTER,
     LINK,
-    LOWER,
     MARK,
     PICTURE,
     PREFIX,
@@ -37,6 +36,7 @@ EXTENSIONS = (
     "avi|bmp|cpp|css|csv|docx?|exe|gif|gz|html?|jpe?g|jsx?|json|log|md|mov|mp[34]|pdf|php|png"
     "|pptx?|py|rar|svg|tar|tiff?|tsx?|txt|wav|xlsx?|xml|ya?ml|zip"
 )
+_WORD_WITH_NUMBER = re.compile(r"[A-Za-z]\d+$")
 _END_OF_NAME = re.compile(rf"(?:{EXTENSIONS}|x)\b", re.IGNORECASE | re.ASCII)
 
 
@@ -171,10 +171,12 @@ def stops_after_numbers(text: Text, stops: Ints) -> Ints:
     stops = stops.compress(has(kinds.take(stops - 1), DIGIT) & has(kinds.take(stops + 1), LETTER))
     if not len(stops):
         return stops
-    numbers = runs(has(kinds, DIGIT))
-    before = kinds.take(numbers.starts.take(numbers.ends.searchsorted(stops)) - 1)
-    stops = stops.compress(~(has(before, CASED) & has(kinds.take(stops + 1), LOWER)))
-    return stops.compress([not _END_OF_NAME.match(text.string, at + 1) for at in stops.tolist()])
+    return stops.compress([not _is_in_name(text.string, stop) for stop in stops.tolist()])
+
+
+def _is_in_name(string: str, stop: int) -> bool:
+    head = _WORD_WITH_NUMBER.search(string, max(stop - 20, 0), stop)
+    return bool((head and string[stop + 1].islower()) or _END_OF_NAME.match(string, stop + 1))
 
 
 def _in_codes(text: Text, digits: Bools, hyphens: Ints) -> Bools:

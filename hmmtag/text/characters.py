@@ -145,7 +145,7 @@ def kind_of(character: str) -> int:
         kind |= SIGN | LINK * (plain(character) in ".:@/-%'&_#+²³")
         in_ascii = "!" <= character <= "~" or "！" <= character <= "～"
         kind |= ADDRESS * (in_ascii and character not in _FULL_WIDTH_STOPS)
-    kind |= RESPELLED * (character in LIGATURES or character == "`")
+    kind |= RESPELLED * (character in LIGATURES)
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))
 
 

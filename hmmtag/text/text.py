@@ -149,9 +149,16 @@ class Text:
             yield start, Text(self.string[start:end])
 
     def normalised(self) -> "Excerpt":
-        """The text in Unicode form NFC, with its ligatures spelled out, an apostrophe for a
-        backtick in a word, and no invisible characters inside or after words.
-        """
+        """As models read it: respelled, and with an apostrophe for a backtick in a word."""
+        text, landmarks = excerpt = self._respelled()
+        if "`" not in text.string or not _BACKTICK_IN_WORD.search(text.string):
+            return excerpt
+        mended = Text(_BACKTICK_IN_WORD.sub("'", text.string), text.line_ends)
+        mended.tied = text.tied
+        return Excerpt(mended, landmarks or (_ZERO, _ZERO))
+
+    def _respelled(self) -> "Excerpt":
+        """In form NFC, without ligatures, or invisible characters inside or after words."""
         if not self.present & (UNSTABLE | RESPELLED):
             return Excerpt(self, None)
         starts, ends = self._unstable_clusters()
@@ -162,13 +169,11 @@ class Text:
         clusters = self.words(Spans(starts, ends))
         spellings = {cluster: _normalise(cluster) for cluster in set(clusters)}
         respelled = [spellings[cluster] for cluster in clusters]
-        if respelled == clusters and not _BACKTICK_IN_WORD.search(self.string):
-            return Excerpt(self, None)
         between = self.words(Spans(np.append(0, ends), np.append(starts, len(self))))
         string = "".join(chain.from_iterable(zip(between, [*respelled, ""], strict=True)))
         growth = np.fromiter(map(len, respelled), np.int64, len(ends)) - (ends - starts)
         landmarks = np.append(0, ends + growth.cumsum()), np.append(0, ends)
-        text = Text(_BACKTICK_IN_WORD.sub("'", string), _moved(self.line_ends, *landmarks[::-1]))
+        text = Text(string, _moved(self.line_ends, *landmarks[::-1]))
         if np.count_nonzero(grown := (growth > 0) & has(self.kinds.take(starts), LETTER)):
             gaps = (ends - starts + growth - 1).compress(grown)
             text.tied = ranges(landmarks[0][1:].compress(grown) - gaps - 1, gaps)

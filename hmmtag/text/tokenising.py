@@ -92,9 +92,7 @@ def _cuts(text: Text, conventions: Conventions) -> Bools:
     if len(find_links(text)) and len((names := signed_names(text, "@#.")).starts):
         cuts[inside(names)] = False
     spelling = Spelling(lower_codes(text.codes))
-    _follow_corpus(cuts, text, spelling, conventions.spellings)
-    if text.present & DIGIT:
-        _split_units(cuts, text, spelling, conventions.units)
+    _follow_corpus(cuts, text, spelling, conventions)
     if text.present & (MARK | PREFIX | PICTURE):
         cuts &= ~inside_clusters(text)
     isolate(cuts, find_addresses(text))
@@ -139,7 +137,8 @@ def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
     return cuts
 
 
-def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable) -> None:
+def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, conventions: Conventions) -> None:
+    known = conventions.spellings
     starts, ends = text.between_cuts(cuts)
     # Every piece, then every run of two touching pieces, of three, and so on.
     firsts, lasts = [starts], [ends]
@@ -170,6 +169,8 @@ def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, known: HashTable
         pieces = listed[:first_run]
         pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
         cuts[ends.take(pieces) - 1 - (verdicts.take(pieces) - SPLIT)] = True
+    if text.present & DIGIT:
+        _split_units(cuts, text, spelling, conventions.units, Spans(starts, ends))
     if text.present & LINK:
         _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
         _join_initials(cuts, text, Spans(starts, ends))
@@ -217,14 +218,15 @@ def _split_clitics(
     cuts[places[fits.any(axis=0)] - 1] = True
 
 
-def _split_units(cuts: Bools, text: Text, spelling: Spelling, units: HashTable) -> None:
+def _split_units(
+    cuts: Bools, text: Text, spelling: Spelling, units: HashTable, pieces: Spans
+) -> None:
     """Cut `35mm` and `7:30PM`. One capital after a number makes a name, as in `5G` and `221B`."""
     kinds = text.kinds
     tails = has(kinds, DIGIT).nonzero()[0] + 1
     tails = tails.compress(has(kinds.take(tails), LETTER))
     if not len(tails):
         return
-    pieces = text.between_cuts(cuts)
     owners = pieces.ends.searchsorted(tails, side="right")
     starts, ends = pieces.starts.take(owners), pieces.ends.take(owners)
     fits = (

@@ -63,36 +63,46 @@ def rule_gaps(text: Text, parted: Bools, spaced_letters: bool) -> Gaps:
     """
     kinds = text.kinds
     cut, joined = gaps = minimal_gaps(text)
-    alone = pictures(text) if text.present & (PICTURE | MARK) else np.zeros(len(text), bool)
-
-    places = has(kinds, LINK).nonzero()[0]
-    codes = plain_codes(text.codes.take(places))
-    left, right = kinds.take(places - 1), kinds.take(places + 1)
-    alone[places[among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)]] = True
-    if text.present & DIGIT and len(places):
-        earlier = has(kinds.take(places - 2, mode="wrap"), DIGIT)
-        ranging = (codes == ord("-")) & has(right, DIGIT) & (has(left, DIGIT) | earlier)
-        alone[places.compress(ranging)] = True  # no minus: 3-5, 3月-5月
-        stops = stops_after_numbers(text, places.compress(codes == ord(".")))
-        cut[stops] = True  # an item's number may keep its full stop, but a longer one does not
-        alone[stops] = has(kinds.take(stops - 2) & kinds.take(stops - 3, mode="wrap"), DIGIT)
-    cut |= either_side(alone) | parted
-    repeated = codes == plain_codes(text.codes.take(places + 1))
-    joined[places[among(codes, ".-") & repeated]] = True
-    if text.present & MARK:
-        cut[ends_of_clusters(text, alone | has(kinds, SIGN))] = True
-
+    cut |= parted
+    if text.present & (PICTURE | MARK):
+        emoji = pictures(text)
+        cut |= either_side(emoji)
+        cut[ends_of_clusters(text, emoji | has(kinds, SIGN))] = True
     solid = DIGIT | CASED * spaced_letters
     if text.present & solid:
         joined |= both_sides(has(kinds, solid))
-        linking = among(codes, "-'&_") & has(left, CASED & solid) & has(right, solid)
-        inner = np.concatenate([places[linking], number_separators(text)])
+    if text.present & DIGIT and len(inner := number_separators(text)):
         joined[inner] = joined[inner - 1] = True
-        joined[places[(codes == ord("%")) & has(left, DIGIT)] - 1] = True
-    if text.present & solid & CASED and len(places):
-        names = signed_names(text, ".")  # in unspaced text, it is unclear where a #topic ends
-        joined[inside(names)] = cut[np.concatenate(names) - 1] = True
+    if text.present & LINK:
+        _settle_links(gaps, text, solid)
     cut &= ~joined
     if len((addresses := find_addresses(text)).starts):
         gaps.isolate(addresses)
     return gaps
+
+
+def _settle_links(gaps: Gaps, text: Text, solid: int) -> None:
+    """The gaps around the signs that may hold a word together. `joined` will overrule `cut`."""
+    kinds, (cut, joined) = text.kinds, gaps
+    places = has(kinds, LINK).nonzero()[0]
+    codes = plain_codes(text.codes.take(places))
+    left, right = kinds.take(places - 1), kinds.take(places + 1)
+    alone = among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)
+    repeated = codes == plain_codes(text.codes.take(places + 1))
+    joined[places[among(codes, ".-") & repeated]] = True
+    if text.present & DIGIT:
+        earlier = kinds.take(places - 2, mode="wrap")
+        # A range, not a minus: 3-5, 3月-5月.
+        alone |= (codes == ord("-")) & has(right, DIGIT) & has(left | earlier, DIGIT)
+        joined[places[(codes == ord("%")) & has(left, DIGIT)] - 1] = True
+        if len(stops := stops_after_numbers(text, places.compress(codes == ord(".")))):
+            # An item's number may keep its full stop, but a longer one does not.
+            long = has(kinds.take(stops - 2) & kinds.take(stops - 3, mode="wrap"), DIGIT)
+            cut[stops] = cut[stops.compress(long) - 1] = True
+    lone = places.compress(alone)
+    cut[lone] = cut[lone - 1] = True
+    if text.present & solid & CASED:
+        inner = places[among(codes, "-'&_") & has(left, CASED) & has(right, solid)]
+        joined[inner] = joined[inner - 1] = True
+        names = signed_names(text, ".")  # in unspaced text, it is unclear where a #topic ends
+        joined[inside(names)] = cut[np.concatenate(names) - 1] = True

@@ -108,12 +108,8 @@ class Joiner:
         return parted
 
     def _in_known_word(self, string: str, gap: int) -> bool:
-        def folded(start: int, length: int) -> str:
-            return "".join(map(self._fold, string[max(start, 0) : start + length]))
-
-        pair = folded(gap, 2)
-        return any(
-            folded(gap - found.start(), len(word)) == word
-            for word in self._joins[pair]
-            for found in re.finditer(re.escape(pair), word)
-        )
+        for word in self._joins[self._fold(string[gap]) + self._fold(string[gap + 1])]:
+            around = string[max(gap + 2 - len(word), 0) : gap + len(word)]
+            if word in "".join(map(self._fold, around)):
+                return True
+        return False
