@@ -68,9 +68,12 @@ def _segmenter(origin: Origin, compiled: Compiled) -> "Segmenter":
     from hmmtag.segmenting.segmenter import Segmenter
 
     if origin.card.context:
+        from hmmtag.scoring.cuts.alphabet import Alphabet
         from hmmtag.scoring.cuts.scorer import ContextScorer, SegmenterTables
 
-        return Segmenter(origin, ContextScorer(compiled.fetch(SegmenterTables)))
+        return Segmenter(
+            origin, ContextScorer(compiled.fetch(Alphabet), compiled.fetch(SegmenterTables))
+        )
     from hmmtag.scoring.cuts.plain import PlainScorer
 
     return Segmenter(origin, PlainScorer(_base(compiled)))
@@ -100,7 +103,7 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
 
         groups += compile_tagger(model)
     else:
-        from hmmtag.scoring.cuts.estimating import compile_segmenter
+        from hmmtag.scoring.cuts.compiling import compile_segmenter
 
-        groups.append(compile_segmenter(model))
+        groups += compile_segmenter(model)
     return Compiled.of(*groups)

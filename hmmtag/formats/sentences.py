@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints, offsets_of
+from hmmtag.compute.arrays import Bools, Ints, offsets_of
 
 Token = TypeVar("Token", bound=Hashable)
 
@@ -32,6 +32,13 @@ class Sentences(NamedTuple):
     def tag_counts(self) -> Counter[str]:
         tags, numbers = numbered(self.tags)
         return Counter(dict(zip(tags, np.bincount(numbers[self.ids]).tolist(), strict=True)))
+
+    def some(self, chosen: Bools) -> "Sentences":
+        """The sentences that are marked."""
+        tokens = chosen.repeat(self.lengths)
+        used, ids = np.unique(self.ids[tokens], return_inverse=True)
+        words, tags = ([each[i] for i in used.tolist()] for each in (self.words, self.tags))
+        return Sentences(words, tags, ids, self.lengths[chosen], self.lines[tokens])
 
     def spelled_out(self) -> list[str]:
         """Every token's word."""

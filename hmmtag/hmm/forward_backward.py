@@ -31,6 +31,17 @@ class Passes(NamedTuple):
             joint /= np.maximum(joint.sum(axis=1, keepdims=True), TINY)
         return joint
 
+    def edge_posteriors(self) -> Floats:
+        """P(edge | the whole line) in a context lattice, as (steps, edges, lanes)."""
+        weights = self.lattice.weights(1.0)
+        steps, slots, *_, width = weights.shape
+        before = np.concatenate([self.entries()[None], self.forward[:-1, :-1]])
+        weights *= before.reshape(steps, slots, slots, 1, width)
+        weights *= self.backward[:, :-1].reshape(steps, 1, slots, slots, width)
+        joint = weights.reshape(steps, -1, width)
+        joint /= np.maximum(joint.sum(axis=1, keepdims=True), TINY)
+        return joint
+
     def entries(self) -> Floats:
         """The forward values before each lane, as (states, lanes)."""
         return hand_on(self.forward[-1, :-1], self.entry)

@@ -12,7 +12,7 @@ Arrays here are "folded": their first axis is the step and their last is the lan
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -45,14 +45,18 @@ class Lanes(NamedTuple):
         >>> Lanes(0, 2, 2).fold(np.array([7, 8, 9]), history=1).tolist()
         [[0, 8], [7, 9], [8, 0]]
         """
-        first = self.start - history
-        padded = np.empty(self.stop - first, values.dtype)
-        padded.fill(fill)
-        present = values[max(first, 0) : self.stop]
-        padded[max(-first, 0) :][: len(present)] = present
+        padded = _padded(values, self.start - history, self.stop, fill, values.dtype)
         size = padded.itemsize
         shape, strides = (history + self.steps, self.width), (size, self.steps * size)
         return np.ndarray(shape, padded.dtype, padded, 0, strides).copy()
+
+    def surroundings(self, values: Ints, margin: int, fill: int) -> Ints:
+        """These positions of `values` and `margin` more on either side, unfolded and as int64.
+
+        >>> Lanes(1, 1, 1).surroundings(np.array([7, 8, 9]), 2, 0).tolist()
+        [0, 7, 8, 9, 0]
+        """
+        return _padded(values, self.start - margin, self.stop + margin, fill, np.dtype(np.int64))
 
     def unfold(self, folded: Floats) -> Floats:
         """(steps, ..., width) as (positions, ...)."""
@@ -74,6 +78,14 @@ class Lanes(NamedTuple):
         steps, lanes = self.locate(positions)
         picked: Floats = folded.take(rows * self.width + (steps * folded[0].size + lanes))
         return picked
+
+
+def _padded(values: Ints, start: int, stop: int, fill: int, kind: "np.dtype[Any]") -> Ints:
+    padded = np.empty(stop - start, kind)
+    padded.fill(fill)
+    present = values[max(start, 0) : stop]
+    padded[max(-start, 0) :][: len(present)] = present
+    return padded
 
 
 def windows(size: int, limit: int, steps: int) -> list[Lanes]:

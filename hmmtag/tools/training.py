@@ -61,7 +61,12 @@ def keeping(
 
 def with_lexicons(model: Model, lexicons: tuple[Lexicon, ...], runs: Iterable[Sentences]) -> Model:
     """The model with these word lists. `runs` of its corpus show what they are worth."""
-    return replace(model, lexicons=lexicons)
+    model = replace(model, lexicons=lexicons)
+    if lexicons and model.task == "segment":
+        from hmmtag.scoring.cuts.weighing import weigh_lexicons
+
+        return weigh_lexicons(model, concatenate([run for run in runs if len(run.ids)]))
+    return model
 
 
 def _of_one_tag_set(parts: Iterable[_Counted]) -> Iterator[Model | None]:

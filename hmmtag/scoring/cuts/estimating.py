@@ -20,34 +20,14 @@ from hmmtag.compute.arrays import (
     run_starts,
     sum_by_key,
 )
-from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.compute.numbering import number_keys
-from hmmtag.formats.sentences import numbered
-from hmmtag.hmm.packed import POINTER_BITS, quantise
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
-from hmmtag.scoring.cuts.joins import learn_joins
-from hmmtag.scoring.cuts.scorer import (
-    EDGE,
-    EDGES,
-    FIRST_CHARACTER,
-    LABEL_OF_SLOTS,
-    LABELS,
-    SLOTS_OF_LABEL,
-    UNSEEN,
-    SegmenterTables,
-    fold,
-    folding,
-    trigram_keys,
-)
-from hmmtag.scoring.cuts.settings import SETTINGS, Settings
+from hmmtag.scoring.cuts.alphabet import EDGE, Alphabet
+from hmmtag.scoring.cuts.scorer import EDGES, LABEL_OF_SLOTS, LABELS, SLOTS_OF_LABEL
+from hmmtag.scoring.cuts.settings import Settings
 from hmmtag.text import bmes
-from hmmtag.text.characters import CASED, LETTER, has, kinds_of
-from hmmtag.text.simplified import fallbacks
 from hmmtag.text.text import codes_of
-
-_SCORE_LIMIT = 31  # nats; 16 bits hold a score and a bonus of this size, as no score is above 1
-_MOST_CHARACTERS = 1 << 14  # so that a trigram's key is exact; rarer ones count as unseen
 
 _EDGE_BITS = 3
 _EARLIER, _LATER = np.arange(EDGES) >> 1, np.arange(EDGES) & 3  # each edge's two labels
@@ -62,22 +42,32 @@ class _Trigrams(NamedTuple):
     counts: Ints
 
 
-class _Alphabet(NamedTuple):
-    characters: str
-    fallbacks: Ints
-    spaced_letters: bool
-    unit_characters: Ints  # for each unit, its folded character's number
-    unit_slots: Ints
+class _Units(NamedTuple):
+    """The edge of a line, and then each cell of the emission table."""
 
-    @property
-    def size(self) -> int:
-        return len(self.characters) + FIRST_CHARACTER
+    characters: Ints
+    slots: Ints
+    size: int  # of the alphabet
 
 
-def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterTables:
-    alphabet = _alphabet(model)
-    count = alphabet.size
-    trigrams = _fold_trigrams(model, alphabet)
+class Counted(NamedTuple):
+    """Natural logarithms, under the keys of `alphabet.keys_ending`."""
+
+    pairs: Ints  # those that were seen, in order
+    scores: Floats  # (rows, EDGES): for each character after a stranger, then for each of `pairs`
+    trigrams: Ints  # with `edges`, the trigrams that add `bonuses` to the score of their pair
+    edges: Ints
+    bonuses: Floats
+
+
+def estimate(model: Model, alphabet: Alphabet, settings: Settings) -> Counted:
+    labels, columns, _, _ = model.emission
+    written = "".join("a" if len(symbol) > 1 else symbol for symbol in model.symbols)  # addresses
+    characters, count = alphabet.numbering()(codes_of(written)).astype(np.int64), alphabet.size
+    units = _Units(
+        np.append(EDGE, characters[columns]), np.append(0, SLOTS_OF_LABEL[labels]), count
+    )
+    trigrams = _fold_trigrams(model, units)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
     pair_table = number_keys(seen_pairs, count)
@@ -89,7 +79,7 @@ def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterT
     cells = rows * EDGES + trigrams.edge
     amounts = trigrams.counts.astype(float)
     amounts[inner] = 1
-    bigram, scores = _bigrams(model, alphabet, seen_pairs, np.bincount(cells, amounts), settings)
+    bigram, scores = _bigrams(model, units, seen_pairs, np.bincount(cells, amounts), settings)
 
     del amounts
     pair, before, edge, counts = (column[inner] for column in trigrams)
@@ -106,59 +96,23 @@ def compile_segmenter(model: Model, settings: Settings = SETTINGS) -> SegmenterT
     by_label = scores.reshape(-1, 2, LABELS)
     by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
     kept = (bonus > settings.least_bonus).nonzero()[0]
-    keys = trigram_keys(rows[inner].take(kept), before.take(kept), count)
-    edge, bonus = edge.take(kept), _as_scores(bonus.take(kept))
-    # Building a hash table takes as much memory again as all of these.
-    del trigrams, pair, before, counts, rows, cells, history, share, keep, bigram
-    totals = model.tag_totals()
-    guests = alphabet.spaced_letters
-    return SegmenterTables(
-        alphabet.characters,
-        alphabet.fallbacks,
-        alphabet.spaced_letters,
-        learn_joins(model.words, folding(alphabet.fallbacks, guests), guests),
-        float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
-        pair_table,
-        _as_scores(scores),
-        *_trigram_tables(keys, edge, bonus),
-    )
-
-
-def _as_scores(logs: Floats) -> Ints:
-    return quantise(logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT, out=logs)).astype(np.int16)
-
-
-def _alphabet(model: Model) -> _Alphabet:
-    labels, columns, counts, _ = model.emission
-    written = ["a" if len(symbol) > 1 else symbol for symbol in model.symbols]  # addresses
-    kinds = kinds_of(codes_of("".join(written)))[columns]
-    spaced_letters = bool(counts @ has(kinds, CASED) * 2 < counts @ has(kinds, LETTER))
-    folded = codes_of("".join(fold(character, spaced_letters) for character in written))
-    pairs = fallbacks(folded[columns], counts)
-    simpler = dict(pairs.tolist())
-    codes, numbers = numbered([simpler.get(code, code) for code in folded.tolist()])
-    numbers = np.where(numbers < _MOST_CHARACTERS, numbers + FIRST_CHARACTER, UNSEEN)
-    return _Alphabet(
-        "".join(map(chr, codes[:_MOST_CHARACTERS])),
-        pairs,
-        spaced_letters,
-        np.append(EDGE, numbers[columns]),
-        np.append(0, SLOTS_OF_LABEL[labels]),
-    )
+    keys = before.take(kept).astype(np.int64) * count**2 + pair.take(kept)
+    return Counted(seen_pairs, scores, keys, edge.take(kept), bonus.take(kept))
 
 
 def _bigrams(
-    model: Model, alphabet: _Alphabet, pairs: Ints, counts: Floats, settings: Settings
+    model: Model, units: _Units, pairs: Ints, counts: Floats, settings: Settings
 ) -> tuple[Floats, Floats]:
     """The cells' probabilities, and the scores (rows, EDGES) up to this level."""
-    count = alphabet.size
+    count = units.size
     cells = counts.astype(bool).nonzero()[0]
     firsts, lasts = np.divmod(pairs, count)
     cell_pairs, edges = cells // EDGES - count, cells & EDGES - 1
     endings = lasts.take(cell_pairs) * EDGES + edges
-    units = alphabet.unit_characters * LABELS + alphabet.unit_slots
     totals = np.bincount(
-        units, np.append(model.start.values.sum(), model.emission.values), count * LABELS
+        units.characters * LABELS + units.slots,
+        np.append(model.start.values.sum(), model.emission.values),
+        count * LABELS,
     )
     totals = totals.reshape(count, LABELS)
 
@@ -180,10 +134,10 @@ def _bigrams(
     return bigram, scores
 
 
-def _fold_trigrams(model: Model, alphabet: _Alphabet) -> _Trigrams:
+def _fold_trigrams(model: Model, units: _Units) -> _Trigrams:
     assert model.context
     before, previous, unit, counts = model.context
-    characters, slots, count = alphabet.unit_characters, alphabet.unit_slots, alphabet.size
+    characters, slots, count = units
     bits = count.bit_length()
     keys = (characters * count << bits + _EDGE_BITS | slots << 1).take(previous)
     keys += (characters << bits + _EDGE_BITS | slots & 1).take(unit)
@@ -231,18 +185,3 @@ def _unigram(model: Model, totals: Floats, cells: Ints, discount: float) -> Floa
     unigram: Floats = base * keep[_EARLIER]
     unigram[seen // EDGES, seen % EDGES] += share
     return unigram
-
-
-def _trigram_tables(keys: Ints, edges: Ints, bonuses: Ints) -> tuple[HashTable, Ints]:
-    """The hash table of trigrams, and their rows of bonuses.
-
-    Most trigrams have a bonus for just one edge. Those share rows, which then stay in the cache.
-    """
-    first = run_starts(keys)
-    firsts, owners = first.nonzero()[0], run_numbers(first)
-    rows = (bonuses.take(firsts) >> POINTER_BITS).astype(np.int64) * EDGES + edges.take(firsts)
-    several = (np.diff(firsts, append=len(keys)) > 1).nonzero()[0]
-    rows[several] = rows.max(initial=0) + 1 + np.arange(len(several))
-    table = np.zeros((rows.max(initial=0) + 1, EDGES), np.int16)
-    table[rows.take(owners), edges] = bonuses
-    return build_table(keys.take(firsts), rows), table

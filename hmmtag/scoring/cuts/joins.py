@@ -9,12 +9,12 @@ alone, as the dot of foreign names is.
 
 import re
 from collections import Counter
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 
 from hmmtag.compute.arrays import Bools
+from hmmtag.scoring.cuts.alphabet import Fold
 from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import CASED, DIGIT, SIGN, CharacterTable, kind_of
 from hmmtag.text.text import Text
@@ -22,7 +22,6 @@ from hmmtag.text.text import Text
 # Two folded characters that may join -> the words that they must then be in, if any.
 # One character -> nothing: it is a sign that counts as a native.
 Joins = dict[str, list[str]]
-Fold = Callable[[str], str]
 
 _SLIPS = 2  # so few occurrences do not show what is usual
 _CUT, _FREE, _IN_WORD = range(3)  # what a gap may be

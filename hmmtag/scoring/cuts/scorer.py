@@ -4,7 +4,6 @@ A slot says what follows a character: 0 a cut, 1 more of the word. Two slots mak
 a state is a character's label, and an edge is that and the label before.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -14,24 +13,19 @@ from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.packed import FORBIDDEN, ORDER, STEPS, ContextLattice
+from hmmtag.hmm.packed import FORBIDDEN, POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.viterbi import best_path
+from hmmtag.scoring.cuts.alphabet import EDGE, LONGEST, SHORT, UNSEEN, Alphabet, keys_ending
 from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
-from hmmtag.scoring.cuts.joins import Fold, Joiner, Joins
+from hmmtag.scoring.cuts.joins import Joiner, Joins
 from hmmtag.text.characters import (
-    CASED,
-    DIGIT,
     SIGN,
-    CharacterTable,
     has,
-    kind_of,
-    plain,
     plain_codes,
 )
 from hmmtag.text.text import Excerpt, Text
 
 LABELS, EDGES = 4, 8
-EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
 
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
@@ -41,53 +35,37 @@ _WINDOW = 5 << 15
 _STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to mend
 
 
+_MARGIN = LONGEST - 1  # a listed word reaches so far to either side of a position
+_BACKS = np.arange(LONGEST)
+_EDGE_NUMBERS = np.arange(EDGES)
+
+
 class SegmenterTables(NamedTuple):
-    characters: str  # folded, in the order of their numbers
-    fallbacks: Ints
-    spaced_letters: bool  # whether cased letters are guests here, folded and kept together
+    """A position takes the row of `scores` of the longest n-gram that ends there."""
+
     joins: Joins
     word_length: float  # the corpus's mean
-    pairs: Numbering  # two characters -> their row of `scores`
-    scores: Ints  # (rows, EDGES): a row for each character, then for each pair seen
-    trigrams: HashTable  # a pair's row and the character before it -> a row of `bonuses`
-    bonuses: Ints  # (rows, EDGES); row 0 is all zeros
-
-
-def fold(character: str, spaced_letters: bool) -> str:
-    """A character as the model sees it: all digits are alike, and so are all letters of guests."""
-    kind = kind_of(character)
-    if kind & DIGIT:
-        return "0"
-    return "a" if kind & CASED and spaced_letters else plain(character)
-
-
-def folding(fallbacks: Ints, spaced_letters: bool) -> Fold:
-    """`fold`, and then the fallback to Simplified."""
-    simpler = dict(zip(*fallbacks.T.tolist(), strict=True))
-    return cache(lambda character: fold(character, spaced_letters).translate(simpler))
-
-
-def trigram_keys(rows: Ints, before: Ints, characters: int) -> Ints:
-    keys: Ints = rows * characters + before
-    return keys
+    pairs: Numbering  # two characters -> their row
+    trigrams: HashTable  # three characters -> their row
+    scores: Ints  # (rows, EDGES), in 64ths of a nat: characters, then pairs, then trigrams
+    first_tail: int  # the trigrams from this row on are each the end of some longer word
+    long_words: HashTable  # a listed word of over three characters -> its kind
+    long_scores: Ints  # (kinds, characters back from the last, EDGES); kind 0 is no word
 
 
 class ContextScorer:
-    """Scores cuts by the trigram model."""
+    """Scores cuts by the trigram model and the word lists."""
 
     exact = False
     unseen = UNSEEN
     lead = 1  # at the cut
     state_labels = LABEL_OF_SLOTS
 
-    def __init__(self, tables: SegmenterTables) -> None:
-        self.tables = tables
-        self.word_length, self.fallbacks = tables.word_length, tables.fallbacks
-        numbers = {character: n for n, character in enumerate(tables.characters, FIRST_CHARACTER)}
-        numbers |= {" ": EDGE, "\n": EDGE}
-        folded = folding(tables.fallbacks, tables.spaced_letters)
-        self._numbers = CharacterTable(lambda each: numbers.get(folded(each), UNSEEN), np.int32)
-        self._joiner = Joiner(tables.joins, folded, tables.spaced_letters)
+    def __init__(self, alphabet: Alphabet, tables: SegmenterTables) -> None:
+        self.alphabet, self.tables = alphabet, tables
+        self.word_length, self.fallbacks = tables.word_length, alphabet.fallbacks
+        self._numbers, self._size = alphabet.numbering(), alphabet.size
+        self._joiner = Joiner(tables.joins, alphabet.folding(), alphabet.spaced_letters)
 
     def normalised(self, text: Text) -> Excerpt:
         return text.normalised()
@@ -95,7 +73,7 @@ class ContextScorer:
     def read(self, text: Text) -> tuple[Ints, Gaps]:
         """The signs within words are hidden, lest the comma of 1,200 pass for a pause."""
         symbols = self._numbers(text.codes)
-        gaps = rule_gaps(text, self._joiner.parted(text), self.tables.spaced_letters)
+        gaps = rule_gaps(text, self._joiner.parted(text), self.alphabet.spaced_letters)
         inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
         inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
         symbols[inner] = symbols.take(inner - 1)
@@ -118,16 +96,36 @@ class ContextScorer:
 
     def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
         tables, (_, steps, width) = self.tables, lanes
-        count = len(tables.characters) + FIRST_CHARACTER
-        characters = lanes.fold(symbols, EDGE, history=ORDER).astype(np.int64)
-        rows = tables.pairs(characters[1:-1] * count + characters[2:])
-        np.maximum(rows, characters[2:], out=rows)  # an unseen pair gets its last character's row
-
-        trigrams = tables.trigrams(trigram_keys(rows, characters[:-2], count))
-        scores = tables.scores.take(rows, axis=0, mode="clip")
-        scores += tables.bonuses.take(trigrams, axis=0, mode="clip")
-        edges = scores.transpose(0, 2, 1).astype(np.int32, order="C").reshape(steps, 2, 2, 2, width)
+        around = lanes.surroundings(symbols, _MARGIN, EDGE)
+        rows = self._rows(around[_MARGIN - 2 :])
+        folded = rows[: steps * width].reshape(width, steps).T
+        scores = tables.scores.take(folded, axis=0, mode="clip")
+        edges = scores.transpose(0, 2, 1).astype(np.int32, order="C")
+        edges <<= POINTER_BITS
+        if len(lasts := (rows >= tables.first_tail).nonzero()[0]):
+            self._add_long_words(edges, around, lasts)
+        edges = edges.reshape(steps, 2, 2, 2, width)
         for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
             ceilings = _CEILINGS.take(lanes.fold(ruled_out))[:, None, None]
             np.minimum(edges[:, :, :, slot], ceilings, out=edges[:, :, :, slot])
         return ContextLattice(lanes, edges)
+
+    def _rows(self, symbols: Ints) -> Ints:
+        """The row of each position from the third on."""
+        pairs = symbols[:-1] * self._size + symbols[1:]
+        rows = self.tables.trigrams(pairs[:-1] * self._size + symbols[2:])
+        np.maximum(rows, self.tables.pairs(pairs[1:]), out=rows)
+        return np.maximum(rows, symbols[2:], out=rows)
+
+    def _add_long_words(self, edges: Ints, around: Ints, lasts: Ints) -> None:
+        """Add to (steps, EDGES, lanes) the scores of the words that end at any of `lasts`."""
+        steps, _, width = edges.shape
+        kinds = self.tables.long_words(keys_ending(around, lasts + _MARGIN, self._size)[SHORT:])
+        if not len(found := kinds.ravel().nonzero()[0]):
+            return
+        scores = self.tables.long_scores.take(kinds.take(found), axis=0).reshape(-1, EDGES)
+        positions = (lasts.take(found % len(lasts))[:, None] - _BACKS).ravel()
+        inside = ((positions >= 0) & (positions < steps * width)).nonzero()[0]
+        lane, step = np.divmod(positions.take(inside), steps)
+        cells = (step * (EDGES * width) + lane)[:, None] + _EDGE_NUMBERS * width
+        np.add.at(edges.ravel(), cells.ravel(), scores.take(inside, axis=0).ravel())

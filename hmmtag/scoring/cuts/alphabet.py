@@ -1,0 +1,67 @@
+"""A segmenter's characters as numbers, and runs of them as keys."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+
+from hmmtag.compute.arrays import Ints
+from hmmtag.compute.hashing import odd_constants
+from hmmtag.text.characters import CASED, DIGIT, CharacterTable, kind_of, plain
+
+EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
+SHORT = 3  # characters; the key of a run of up to so many is exact, and a longer one's is a hash
+LONGEST = 8  # characters in a listed word that can add to a score
+
+Fold = Callable[[str], str]
+
+
+def fold(character: str, spaced_letters: bool) -> str:
+    """A character as the model sees it: all digits are alike, and so are all letters of guests."""
+    kind = kind_of(character)
+    if kind & DIGIT:
+        return "0"
+    return "a" if kind & CASED and spaced_letters else plain(character)
+
+
+class Alphabet(NamedTuple):
+    characters: str  # folded, in the order of their numbers
+    fallbacks: Ints
+    spaced_letters: bool  # whether cased letters are guests here, folded and kept together
+
+    @property
+    def size(self) -> int:
+        return len(self.characters) + FIRST_CHARACTER
+
+    def folding(self) -> Fold:
+        """`fold`, and then the fallback to Simplified."""
+        simpler = dict(zip(*self.fallbacks.T.tolist(), strict=True))
+        return cache(lambda character: fold(character, self.spaced_letters).translate(simpler))
+
+    def numbering(self) -> CharacterTable:
+        numbers = dict(zip(self.characters, range(FIRST_CHARACTER, self.size), strict=True))
+        numbers |= {" ": EDGE, "\n": EDGE}
+        folded = self.folding()
+        return CharacterTable(lambda each: numbers.get(folded(each), UNSEEN), np.int32)
+
+
+def keys_ending(symbols: Ints, lasts: Ints, size: int, length: int = LONGEST) -> Ints:
+    """The keys (length, lasts) of the runs of 1, 2 and more symbols that end at each position.
+
+    A short run's key has its symbols as digits, with the alphabet's `size` as the base.
+
+    >>> keys_ending(np.array([3, 4, 5]), np.array([2]), 10, 3).tolist()
+    [[5], [45], [345]]
+    """
+    backs, factors = _place_values(size, length)
+    keys: Ints = symbols.take(lasts - backs) * factors
+    for row in range(1, length):  # several times quicker than `cumsum` down columns
+        keys[row] += keys[row - 1]
+    return keys
+
+
+@cache
+def _place_values(size: int, length: int) -> tuple[Ints, Ints]:
+    factors = np.append(size ** np.arange(SHORT), odd_constants(12, LONGEST - SHORT))
+    return np.arange(length)[:, None], factors[:length, None]
