@@ -1,6 +1,7 @@
 """The one exception that hmmtag raises for bad data, and users' text made safe to show."""
 
 import re
+from collections.abc import Sequence
 
 # What would act on a terminal, break a line, reorder the text around it, or be refused by XML.
 _UNPRINTABLE = r"[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
@@ -26,16 +27,29 @@ class HmmtagError(Exception):
         return f"{place}: {self.message}"
 
 
-class _WithoutLine:
+class Renumbering:
+    """Around work on a part of some input: moves an error from its line in the part, counted from
+    0, to its place in the whole. An error that already names a file is left alone.
+
+    `lines` is the number of the part's first line, or of each of its lines; None drops the number.
+    """
+
+    def __init__(self, lines: int | Sequence[int] | None, source: str | None = None) -> None:
+        self.lines, self.source = lines, source
+
     def __enter__(self) -> None:
         pass
 
     def __exit__(self, kind: object, error: object, traceback: object) -> None:
         if isinstance(error, HmmtagError) and not error.source:
-            raise HmmtagError(error.message) from None
+            if isinstance(self.lines, int):
+                line = self.lines + (error.line or 0) or None  # no file has a line 0
+            else:
+                line = self.lines[error.line] if self.lines and error.line is not None else None
+            raise HmmtagError(error.message, self.source, line) from None
 
 
-without_line = _WithoutLine()  # around work on one text, where a line's number would say nothing
+without_line = Renumbering(None)  # around work on one text, where a number would say nothing
 
 
 def printable(text: str) -> str:

@@ -1,14 +1,12 @@
 """Reading a model file, and checking everything that the rest of the program relies on."""
 
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import NamedTuple
 
 import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, run_starts
-from hmmtag.errors import HmmtagError, quoted
+from hmmtag.errors import HmmtagError, Renumbering, quoted
 from hmmtag.formats.sentences import numbered
 from hmmtag.model import rows
 from hmmtag.model.counts import (
@@ -55,7 +53,7 @@ class _Cells(NamedTuple):
 
 
 def load_model(data: bytes, name: str) -> Model:
-    with _in_file(name):
+    with Renumbering(0, name):
         # Checked first, since a cut may also leave a row or a quotation unfinished.
         if _SEALED.search(data, 0, 200) and not _END.search(data, max(len(data) - 4096, 0)):
             raise HmmtagError(_CUT_SHORT, line=data.count(b"\n") + 1)
@@ -64,29 +62,13 @@ def load_model(data: bytes, name: str) -> Model:
 
 def load_words(data: bytes, name: str) -> tuple[dict[str, int], tuple[Lexicon, ...]]:
     """Only `Model.words` and `Model.lexicons`, from a file that is known to be a model."""
-    with _in_file(name):
+    with Renumbering(0, name):
         return _words_and_lists(parse(data).mapping("the model", _KEYS))
 
 
 def load_metadata(data: bytes, name: str) -> Metadata:
-    with _in_file(name):
+    with Renumbering(0, name):
         return _metadata(parse(data).mapping("the metadata", _METADATA_KEYS))
-
-
-@contextmanager
-def _in_file(name: str) -> Iterator[None]:
-    try:
-        yield
-    except HmmtagError as error:
-        raise HmmtagError(error.message, name, error.line) from None
-
-
-@contextmanager
-def _in_block(node: Node) -> Iterator[None]:
-    try:
-        yield
-    except HmmtagError as error:
-        raise HmmtagError(error.message, line=node.line + 1 + (error.line or 0)) from None
 
 
 def _model(root: Node) -> Model:
@@ -183,7 +165,7 @@ def _cells(name: str, table: Node) -> _Cells:
     node, what = fields["counts" if counted else "probabilities"], f"a value in {name}"
     if isinstance(node.value, str):
         shape = {"transition": "tag next", "emission": "tag symbol"}.get(name, "tag")
-        with _in_block(node):
+        with Renumbering(node.line + 1):
             *names, written = rows.read_fields(node.value, shape + " value")
             return _Cells(names[0], names[-1], _numbers(written, what), counted, node)
     by_row = {"": node} if name in ("start", "stop") else node.mapping(name)
@@ -257,7 +239,7 @@ def _words_and_lists(fields: dict[str, Node]) -> tuple[dict[str, int], tuple[Lex
 
 def _words(node: Node) -> dict[str, int]:
     block = node.text("words")
-    with _in_block(node):
+    with Renumbering(node.line + 1):
         words, counts = rows.read_fields(block, "word count")
         whole = np.minimum(_numbers(counts, "a word's count"), MAX_COUNT).astype(np.int64)
         return dict(zip(words, whole.tolist(), strict=True))
@@ -265,7 +247,7 @@ def _words(node: Node) -> dict[str, int]:
 
 def _context(node: Node) -> Context:
     block = node.text("context")
-    with _in_block(node):
+    with Renumbering(node.line + 1):
         return rows.read_context(block)
 
 

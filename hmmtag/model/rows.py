@@ -7,7 +7,7 @@ from functools import cache
 import numpy as np
 
 from hmmtag.compute.arrays import Ints, run_numbers, run_starts
-from hmmtag.errors import HmmtagError, quoted
+from hmmtag.errors import HmmtagError, Renumbering, quoted
 from hmmtag.model.counts import Context
 from hmmtag.text.pieces import Pieces, join, numbers, pieces_of
 
@@ -77,17 +77,14 @@ def write_context(context: Context) -> bytes:
 def read_context(block: str) -> Context:
     """Some rows at a time, so that the arrays of their marks stay in the processor's cache."""
     columns = np.empty((len(Context._fields), block.count(":") + block.count(",")), np.int64)
-    start, done, stop = 0, 0, len(block.rstrip("\n"))
+    start, line, done, stop = 0, 0, 0, len(block.rstrip("\n"))
     while start <= stop:
         end = found if (found := block.find("\n", start + _SLICE, stop)) > 0 else stop
-        try:
-            events = _read_rows(block[start:end])
-        except HmmtagError as error:
-            line = block.count("\n", 0, start) + (error.line or 0)
-            raise HmmtagError(error.message, line=line) from None
+        with Renumbering(line):
+            events = _read_rows(rows := block[start:end])
         count = len(events.unit)
         columns[:, done : done + count] = events
-        start, done = end + 1, done + count
+        start, line, done = end + 1, line + rows.count("\n") + 1, done + count
     return Context(*columns)
 
 

@@ -6,7 +6,7 @@ from numbers import Integral
 from typing import TYPE_CHECKING, Any, NamedTuple, Self, TypeVar
 
 from hmmtag.compute.files import StrPath, replacing
-from hmmtag.errors import HmmtagError
+from hmmtag.errors import HmmtagError, Renumbering
 from hmmtag.model.card import Card
 from hmmtag.model.catalog import ModelFile
 from hmmtag.options import MAX_NBEST
@@ -145,10 +145,8 @@ def in_batches(
     size = done = 0
 
     def results() -> list[list[Any]]:
-        try:
+        with Renumbering(done + 1):
             return analyse(batch)
-        except HmmtagError as error:
-            raise HmmtagError(error.message, line=done + (error.line or 0) + 1) from None
 
     for item in items:
         batch.append(item)

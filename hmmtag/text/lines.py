@@ -8,11 +8,11 @@ import threading
 import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from hmmtag.compute.files import StrPath, is_stream, naming
-from hmmtag.errors import HmmtagError
+from hmmtag.errors import HmmtagError, Renumbering
 
 STDIN = "-"
 MAX_LINE_BYTES = 64 << 20
@@ -32,15 +32,9 @@ class Block(NamedTuple):
     line: int
     extra: tuple[object, ...] = ()  # what else a job must know of the file, as its last arguments
 
-    @contextmanager
-    def locating(self) -> Iterator[None]:
+    def locating(self) -> Renumbering:
         """Turn an error's line, counted from 0 in this block, into a place in the file."""
-        try:
-            yield
-        except HmmtagError as error:
-            if error.source:
-                raise
-            raise HmmtagError(error.message, self.source, self.line + (error.line or 0)) from None
+        return Renumbering(self.line, self.source)
 
 
 class ReadOptions(NamedTuple):

@@ -1,12 +1,11 @@
 """Giving each line to the tagger for its language, when the user has named none."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 
 import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints
-from hmmtag.errors import HmmtagError
+from hmmtag.errors import Renumbering
 from hmmtag.loading import load_tagger
 from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.addresses import find_addresses
@@ -86,17 +85,6 @@ class Router:
         """One analysis of a text, from what `tag` makes of each share."""
         parts = []
         for tagger, excerpt, lines in self.divide(text):
-            with renumbering(lines):
+            with Renumbering(lines.tolist()):
                 parts.append(tag(tagger, excerpt, lines).within(text, excerpt, lines))
         return parts[0] if len(parts) == 1 else interleave(parts)
-
-
-@contextmanager
-def renumbering(lines: Ints) -> Iterator[None]:
-    """Turn an error's line in an excerpt into its line in the whole."""
-    try:
-        yield
-    except HmmtagError as error:
-        if error.source or error.line is None:
-            raise
-        raise HmmtagError(error.message, line=int(lines[error.line])) from None

@@ -6,13 +6,14 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import Ints, offsets_of, ranges
+from hmmtag.errors import Renumbering
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.formats.writers import Style, write
 from hmmtag.tagging.tagger import Tagger
 from hmmtag.text.analysis import Analysis
 from hmmtag.text.pieces import encode
 from hmmtag.text.text import Excerpt, Spans, Text
-from hmmtag.tools.routing import Router, renumbering
+from hmmtag.tools.routing import Router
 
 if TYPE_CHECKING:
     from hmmtag.formats.delimited import Table
@@ -82,7 +83,7 @@ def tag_columns(
         )
 
     first_lines = np.array([sentence[0][0] for sentence in form.sentences])
-    with renumbering(first_lines):
+    with Renumbering(first_lines.tolist()):
         analysis = router.analyse(text, tag)
     if not in_place:
         return write(analysis, style._replace(first_line=first, line_numbers=first_lines))
