@@ -1,7 +1,7 @@
 """Array types, and the handful of idioms for ragged data that every layer uses.
 
-Hot code writes `a.take(i)` for `a[i]` and `a.compress(m)` for `a[m]`, which are quicker. The
-hottest adds `mode="clip"` though its indices are in range: numpy clips faster than it checks.
+Hot code writes `a.take(i)` for `a[i]` and `a.compress(m)` for `a[m]`, which are quicker.
+`mode="clip"` is only for an index that is meant to run past an end: it is no quicker.
 """
 
 from typing import Any, TypeAlias

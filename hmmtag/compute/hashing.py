@@ -50,8 +50,8 @@ class HashTable:
     def __call__(self, keys: Ints) -> Ints:
         """The value of each int64 key, or 0 where it is absent. `keys` may have any shape."""
         unsigned = keys.view(_UNSIGNED)
-        scatter = _SCATTER.take(self.seeds.take(self.buckets(unsigned), mode="clip"), mode="clip")
-        values = self.cells.take(self.places(unsigned, scatter), mode="clip")
+        scatter = _SCATTER.take(self.seeds.take(self.buckets(unsigned)))
+        values = self.cells.take(self.places(unsigned, scatter))
         found = np.bitwise_xor(values, keys, scatter.view(_SIGNED))
         found &= _KEY
         found -= _ONE

@@ -196,9 +196,7 @@ def _spelled(text: Text, replacements: dict[str, str]) -> Callable[[Spans, slice
 
     def cut(spans: Spans, part: slice) -> Pieces:
         starts, ends = (
-            each[part]
-            if offsets is None
-            else offsets.take(each[part], mode="clip").astype(np.int64)
+            each[part] if offsets is None else offsets.take(each[part]).astype(np.int64)
             for each in spans
         )
         return Pieces(pool, starts, ends - starts)

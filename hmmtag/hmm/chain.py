@@ -47,7 +47,7 @@ class Emission:
 
     def at(self, symbols: Ints) -> Floats:
         """The probabilities of one step's symbols, as (states, lanes)."""
-        return self.probabilities.take(symbols, axis=0, mode="clip").T
+        return self.probabilities.take(symbols, axis=0).T
 
     def logs_at(self, symbols: Ints) -> Floats:
         return Probabilities().logs(self.at(symbols))
@@ -114,7 +114,7 @@ class ChainLattice(Lattice):
         table[0] = best
         rows = [*table, np.empty(best.shape)]
         for symbols, (row, best) in zip(scores, pairwise(rows), strict=True):
-            emitted = self.emitted.logs.take(symbols, axis=0, mode="clip").T
+            emitted = self.emitted.logs.take(symbols, axis=0).T
             leaving, arriving = row[:, None], best[1:]
             np.maximum.reduce(np.add(first[0], leaving[first[1]], sums), out=arriving)
             for group_moves, group in others:
@@ -131,7 +131,7 @@ class ChainLattice(Lattice):
         ranks = np.arange(self.slots, 0, -1, dtype=np.int16)[:, None]
         for row, step in zip(table, path, strict=True):
             step[...] = states
-            totals = self.chain.log_moves.take(states[0], axis=1, mode="clip")
+            totals = self.chain.log_moves.take(states[0], axis=1)
             totals += row
             winners = totals == np.maximum.reduce(totals)
             states = ranks[0] - np.maximum.reduce(winners * ranks, keepdims=True)

@@ -92,7 +92,7 @@ class ContextLattice(Lattice):
             for row, earlier in zip(table, pointers[1:], strict=True):
                 cells = state * width
                 cells += lanes
-                state = np.bitwise_and(row.take(cells, mode="clip"), _POINTER, earlier)
+                state = np.bitwise_and(row.take(cells), _POINTER, earlier)
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 
@@ -110,6 +110,7 @@ class ContextLattice(Lattice):
         by_score = _weights(temperature)
         weights: Floats = np.empty(self.scores.shape)
         for scores, own in zip(self.scores, weights, strict=True):  # a step stays in the cache
+            # `FORBIDDEN` is clipped to the first weight, which is 0.
             by_score.take((scores >> POINTER_BITS) + _WEIGHED, out=own, mode="clip")
         return weights
 

@@ -85,7 +85,7 @@ class CharacterTable:
     def __call__(self, codes: Ints) -> Ints:
         if len(codes) > 1 << 20:  # `take` widens its indices to 64 bits
             return np.concatenate([self(part) for part in np.array_split(codes, len(codes) >> 19)])
-        values: Ints = self._values.take(codes, mode="clip")
+        values: Ints = self._values.take(codes)
         if np.count_nonzero(values) < values.size:
             missing = np.bincount(codes[values == 0]).nonzero()[0].tolist()
             self._values[missing] = [self._function(chr(code)) for code in missing]

@@ -43,9 +43,9 @@ class Spelling:
         np.add.accumulate(powers[: len(codes)] * codes, out=self._sums[1:])
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:
-        keys: Ints = self._sums.take(ends, mode="clip")
-        keys -= self._sums.take(starts, mode="clip")
-        keys *= self._inverses.take(starts, mode="clip")
+        keys: Ints = self._sums.take(ends)
+        keys -= self._sums.take(starts)
+        keys *= self._inverses.take(starts)
         return keys
 
 
