@@ -7,14 +7,18 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import NoReturn, TextIO
+from itertools import count
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
 import click
 
 from hmmtag.compute.files import check_writable, is_stream, naming, open_descriptor, replacing
+from hmmtag.compute.runtime import tidying
 from hmmtag.errors import printable
 
-_BAR = 30
+if TYPE_CHECKING:
+    from click._termui_impl import ProgressBar
+
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
 
@@ -115,22 +119,21 @@ def progress(paths: Sequence[str], hidden: bool) -> Iterator[Callable[[int], Non
     if hidden or sys.stderr is None or not sys.stderr.isatty():
         yield None
         return
-    total, done, due, width = total_size(paths), 0, time.monotonic() + _PATIENCE, 0
+    due = time.monotonic() + _PATIENCE
+    bar: ProgressBar[int] = click.progressbar(
+        count(),  # never drawn from; click wants it where the length is unknown
+        total_size(paths) or None,
+        hidden=True,
+        item_show_func=lambda _: f"{bar.pos / 1e6:,.1f} MB",
+        file=sys.stderr,
+    )
 
     def advance(amount: int) -> None:
-        nonlocal done, due, width
-        done += amount
-        if time.monotonic() >= due and done > 1 << 20:
-            due, line = time.monotonic() + 0.1, f"{done / 1e6:,.1f} MB"
-            if total:
-                share = min(done / total, 1)
-                line = f"[{'#' * int(share * _BAR):-<{_BAR}}] {share:4.0%}  {line}"
-            width = len(line)
-            click.echo(f"\r{line}", err=True, nl=False)
+        bar.hidden = time.monotonic() < due or bar.pos + amount < 1 << 20
+        bar.update(amount)
 
-    try:
-        yield advance
-    finally:
-        due = float("inf")
-        if width:
-            click.echo(f"\r{'':{width}}\r", err=True, nl=False)
+    with tidying(bar.render_finish):  # which gives the cursor back
+        try:
+            yield advance
+        finally:
+            due = float("inf")  # a thread may still be reading

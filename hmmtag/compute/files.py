@@ -4,10 +4,10 @@ import os
 import re
 import stat
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import IO, Any, BinaryIO, cast
 
-from hmmtag.compute.runtime import unfinished_files
+from hmmtag.compute.runtime import tidying
 from hmmtag.errors import HmmtagError
 
 StrPath = str | os.PathLike[str]
@@ -85,8 +85,7 @@ def _opened(path: str, durable: bool) -> Iterator[BinaryIO]:
         return
     target = os.path.realpath(path)
     temporary = os.path.join(os.path.dirname(target), f".hmmtag-{os.urandom(6).hex()}.tmp")
-    unfinished_files.add(temporary)
-    try:
+    with tidying(lambda: os.unlink(temporary)):
         with open(temporary, "xb") as file:
             alike = not os.path.exists(target) or _make_alike(temporary, os.stat(target))
             yield file
@@ -99,10 +98,6 @@ def _opened(path: str, durable: bool) -> Iterator[BinaryIO]:
             import shutil
 
             shutil.copyfile(temporary, target)
-    finally:
-        with suppress(OSError):
-            os.unlink(temporary)
-        unfinished_files.discard(temporary)
 
 
 def _make_alike(path: str, old: os.stat_result) -> bool:

@@ -3,10 +3,23 @@
 import gc
 import os
 import signal
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 
-unfinished_files: set[str] = set()  # what a process that is told to stop must remove
+_tidy_ups: list[Callable[[], object]] = []
+
+
+@contextmanager
+def tidying(tidy_up: Callable[[], object]) -> Iterator[None]:
+    """Like `finally`, but also if a signal ends the process."""
+    _tidy_ups.append(tidy_up)
+    try:
+        yield
+    finally:
+        with suppress(OSError):
+            tidy_up()
+        _tidy_ups.remove(tidy_up)
 
 
 def exit_on_signals() -> None:
@@ -16,9 +29,9 @@ def exit_on_signals() -> None:
     """
 
     def stop(number: int, _: object) -> None:
-        for path in list(unfinished_files):
-            with suppress(OSError):
-                os.unlink(path)
+        for tidy_up in _tidy_ups[::-1]:
+            with suppress(OSError, RuntimeError):  # the signal may have come in mid-write
+                tidy_up()
         os._exit(128 + number)
 
     for name in ("SIGINT", "SIGTERM", "SIGHUP"):

@@ -94,7 +94,12 @@ def test_progress_is_drawn_only_on_a_terminal(large, monkeypatch, capsys):
     monkeypatch.setattr(sys.stderr, "isatty", lambda: True)
     with console.progress([large], hidden=False) as bar:
         bar(os.path.getsize(large) // 2 + 1)
-    assert capsys.readouterr().err.startswith("\r[###############---------------]  50%")
+    drawn = capsys.readouterr().err
+    assert f"[{'#' * 18}{'-' * 18}]   50%  1.5 MB" in drawn
+    assert drawn.endswith("\x1b[?25h\n")  # the cursor is shown again
+    with console.progress(["-"], hidden=False) as bar:
+        bar(2_000_000)
+    assert "]  2.0 MB" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize("command", ["tag -f conllu", "segment --confidence"])
