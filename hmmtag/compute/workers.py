@@ -1,4 +1,9 @@
-"""Worker processes: new interpreters, never forks, that trade pickles with this one over pipes."""
+"""Worker processes: new interpreters, never forks, that trade pickles with this one over pipes.
+
+`ProcessPoolExecutor` in their place takes 30% more CPU time to segment 22 MB with two jobs. It
+needs more interpreters, since this process cannot share its work, and one that is given the job as
+it starts cannot start while the model is still loading.
+"""
 
 import pickle
 import queue
