@@ -8,10 +8,12 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-# The aliases say what an array holds. Its width is chosen where it is made.
-Ints: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Floats: TypeAlias = np.ndarray[Any, np.dtype[Any]]
-Bools: TypeAlias = np.ndarray[Any, np.dtype[Any]]
+# An array's width is chosen where it is made.
+Ints: TypeAlias = np.ndarray[Any, np.dtype[np.integer[Any]]]
+Floats: TypeAlias = np.ndarray[Any, np.dtype[np.floating[Any]]]
+Bools: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
+Records: TypeAlias = np.ndarray[Any, np.dtype[np.void]]
+Array: TypeAlias = np.ndarray[Any, np.dtype[Any]]  # where the kind depends on the caller
 
 
 def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
@@ -19,7 +21,7 @@ def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
     return [np.array(value, kind) for value in values]
 
 
-def offsets_of(lengths: Ints, kind: type[np.generic] = np.int64) -> Ints:
+def offsets_of(lengths: Ints | Bools, kind: type[np.generic] = np.int64) -> Ints:
     """Where each of some pieces laid end to end starts, and where the last one ends.
 
     >>> offsets_of(np.array([2, 0, 3])).tolist()
@@ -111,7 +113,7 @@ def group(keys: Ints, nearly_sorted: bool = False) -> tuple[Ints, Ints]:
     return groups, order[first]
 
 
-def sum_by_key(keys: Ints, amounts: Ints) -> tuple[Ints, Ints]:
+def sum_by_key(keys: Ints, amounts: Array) -> tuple[Ints, Array]:
     """The distinct non-negative keys in order, each with the sum of its amounts.
 
     >>> [part.tolist() for part in sum_by_key(np.array([7, 2, 7]), np.array([1, 5, 3]))]

@@ -5,7 +5,7 @@ from itertools import chain
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints
+from hmmtag.compute.arrays import Bools, Ints
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.sentences import Sentences, numbered
 
@@ -109,7 +109,7 @@ def _sentences(words: list[str], tags: list[str], ids: Ints, counts: Ints) -> Se
     return Sentences(words, tags, ids, counts[counts > 0], np.arange(len(counts)).repeat(counts))
 
 
-def _with_ends(sentences: Sentences, ends: Ints) -> Sentences:
+def _with_ends(sentences: Sentences, ends: Bools) -> Sentences:
     """The same tokens, with a sentence ending after each marked one and after the last."""
     lengths = np.diff([0, *(ends.nonzero()[0] + 1), len(sentences.ids)])
     return sentences._replace(lengths=lengths[lengths > 0])

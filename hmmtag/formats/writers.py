@@ -8,7 +8,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges, run_starts
+from hmmtag.compute.arrays import (
+    Bools,
+    Floats,
+    Ints,
+    offsets_of,
+    ranges,
+    run_starts,
+)
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.text import bmes
 from hmmtag.text.analysis import Analysis, Tag
@@ -210,7 +217,7 @@ def _in_a_field(text: Text) -> Callable[[Spans, slice], Pieces]:
     return _spelled(text, dict.fromkeys(_distinct(text, others), " "))
 
 
-def _distinct(text: Text, marked: Ints) -> list[str]:
+def _distinct(text: Text, marked: Bools) -> list[str]:
     return list(map(chr, np.bincount(text.codes.compress(marked)).nonzero()[0].tolist()))
 
 
@@ -228,7 +235,7 @@ def _painted(tag: Tag, style: Style) -> str:
     return f"\x1b[{_COLOURS[zlib.crc32(encode(tag.name[:2])) % len(_COLOURS)]}m{tag.name}\x1b[0m"
 
 
-def _either(no: str, yes: str, choices: Ints) -> Pieces:
+def _either(no: str, yes: str, choices: Bools) -> Pieces:
     return pieces_of([no, yes]).select(choices.astype(np.int64))
 
 

@@ -100,10 +100,10 @@ class ChainLattice(Lattice):
         self.symbols = self.scores = symbols
         self.slots = len(chain.moves)
 
-    def weights(self, temperature: float) -> Floats:
+    def weights(self, temperature: float) -> Ints:
         return self.symbols
 
-    def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
+    def advance_best(self, scores: Ints, table: Floats, best: Floats) -> Floats:
         """`table` keeps the scores before each step, from which `trace_back` finds pointers."""
         moves = self.chain.log_moves[:, 1:, None]
         size = min(max(_STEP_CELLS // best.size, 1), self.slots)
@@ -154,13 +154,13 @@ class ChainLattice(Lattice):
         edges += self.emitted.logs.take(symbols * self.slots + states)
         return edges
 
-    def push(self, weights: Floats, forward: Floats) -> Floats:
+    def push(self, weights: Ints, forward: Floats) -> Floats:
         forward = self.chain.moves.T @ forward
         forward[0] += TINY  # carries the next line past an impossible one
         forward *= self.emitted.at(weights)
         return forward
 
-    def pull(self, weights: Floats, backward: Floats) -> Floats:
+    def pull(self, weights: Ints, backward: Floats) -> Floats:
         emitted = self.emitted.at(weights)
         backward = backward * emitted
         backward[0] = emitted[0]
@@ -173,13 +173,13 @@ class LogChainLattice(ChainLattice):
 
     arithmetic = Logarithms()
 
-    def push(self, weights: Floats, forward: Floats) -> Floats:
+    def push(self, weights: Ints, forward: Floats) -> Floats:
         forward = log_product(self.chain.moves.T, forward)
         np.maximum(forward[0], LOG_TINY, out=forward[0])
         forward += self.emitted.logs_at(weights)
         return forward
 
-    def pull(self, weights: Floats, backward: Floats) -> Floats:
+    def pull(self, weights: Ints, backward: Floats) -> Floats:
         emitted = self.emitted.logs_at(weights)
         backward = backward + emitted
         backward[0] = emitted[0]

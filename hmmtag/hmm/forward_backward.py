@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Array, Floats, Ints, offsets_of, ranges
 from hmmtag.hmm.arithmetic import LOG_TINY, TINY
 from hmmtag.hmm.lanes import hand_on, sweep, unbuffered
 from hmmtag.hmm.lattice import Lattice, Stream
@@ -154,12 +154,12 @@ def _log_links(passes: Passes, path: Ints, positions: Ints, temperature: float) 
 
 
 def _forward(
-    lattice: Lattice, weights: Floats, entry: Floats, keep: bool = True
+    lattice: Lattice, weights: Array, entry: Floats, keep: bool = True
 ) -> tuple[Floats, Floats]:
     """A window's table, with only the sums unless told to `keep` it all; and its last values."""
     arithmetic = lattice.arithmetic
 
-    def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
+    def advance(weights: Array, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):
             values = lattice.push(step, values)
             values = arithmetic.rescale(values, row[-1], row[:-1] if keep else values)
@@ -170,11 +170,11 @@ def _forward(
     return table, last.copy()
 
 
-def _backward(lattice: Lattice, weights: Floats, entry: Floats) -> tuple[Floats, Floats]:
+def _backward(lattice: Lattice, weights: Array, entry: Floats) -> tuple[Floats, Floats]:
     """A window's table, and the values at the position before it, which are not yet rescaled."""
     arithmetic = lattice.arithmetic
 
-    def advance(weights: Floats, table: Floats, values: Floats) -> Floats:
+    def advance(weights: Array, table: Floats, values: Floats) -> Floats:
         for step, row in zip(weights, table, strict=True):
             values = lattice.pull(step, arithmetic.rescale(values, row[-1], row[:-1]))
         return values

@@ -16,14 +16,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints
+from hmmtag.compute.arrays import Array, Ints
 
 FIRST_CHECK = 8  # steps; lanes are compared with their first run here, and then twice as far on
 _PATIENCE = 8  # runs of all the lanes that disagree, before they are taken one after another
 
 # advance(inputs, outputs, values) takes `values` through the steps of `inputs`, fills in
 # `outputs`, and returns the values after the last step.
-Advance = Callable[[Floats, Floats, Floats], Floats]
+Advance = Callable[[Array, Array, Array], Array]
 
 
 class Lanes(NamedTuple):
@@ -37,7 +37,7 @@ class Lanes(NamedTuple):
     def stop(self) -> int:
         return self.start + self.steps * self.width
 
-    def fold(self, values: Ints, fill: int = 0, history: int = 0) -> Ints:
+    def fold(self, values: Array, fill: int = 0, history: int = 0) -> Array:
         """These positions of `values` as (history + steps, width), with `fill` beyond its ends.
 
         Each lane begins with the `history` values that come before it.
@@ -58,7 +58,7 @@ class Lanes(NamedTuple):
         """
         return _padded(values, self.start - margin, self.stop + margin, fill, np.dtype(np.int64))
 
-    def unfold(self, folded: Floats) -> Floats:
+    def unfold(self, folded: Array) -> Array:
         """(steps, ..., width) as (positions, ...)."""
         lane_first = folded.transpose(folded.ndim - 1, *range(folded.ndim - 1))
         return lane_first.reshape(-1, *folded.shape[1:-1])
@@ -69,14 +69,14 @@ class Lanes(NamedTuple):
         lanes = offsets // self.steps  # several times quicker than `divmod`
         return offsets - lanes * self.steps, lanes
 
-    def pick(self, folded: Floats, positions: Ints, rows: Ints) -> Floats:
+    def pick(self, folded: Array, positions: Ints, rows: Ints) -> Array:
         """These rows of (steps, rows, width) at these positions. `rows` is (..., positions).
 
         >>> Lanes(0, 1, 2).pick(np.array([[[1, 2], [3, 4]]]), np.array([1]), np.array([0])).tolist()
         [2]
         """
         steps, lanes = self.locate(positions)
-        picked: Floats = folded.take(rows * self.width + (steps * folded[0].size + lanes))
+        picked: Array = folded.take(rows * self.width + (steps * folded[0].size + lanes))
         return picked
 
 
@@ -110,14 +110,14 @@ def windows(size: int, limit: int, steps: int) -> list[Lanes]:
 
 def sweep(
     advance: Advance,
-    inputs: Floats,
-    outputs: Floats,
-    entry: Floats,
+    inputs: Array,
+    outputs: Array,
+    entry: Array,
     neutral: float,
     *,
     backward: bool = False,
     tolerance: float = 0.0,
-) -> Floats:
+) -> Array:
     """Run `advance` through all the lanes as if they were one, and return its last values.
 
     `entry` (values, 1) is what the first lane starts with, or the last if going `backward`.
@@ -144,16 +144,16 @@ def unbuffered() -> Iterator[None]:
 
 def _sweep_lanes(
     advance: Advance,
-    inputs: Floats,
-    outputs: Floats,
-    entry: Floats,
+    inputs: Array,
+    outputs: Array,
+    entry: Array,
     neutral: float,
     backward: bool,
     tolerance: float,
-) -> Floats:
+) -> Array:
     width = inputs.shape[-1]
 
-    def differing(values: Floats, others: Floats) -> Ints:
+    def differing(values: Array, others: Array) -> Ints:
         differs = abs(values - others) > tolerance * values if tolerance else values != others
         return np.flatnonzero(differs.any(axis=0))
 
@@ -189,11 +189,11 @@ def _sweep_lanes(
     return had[-1][:, :1] if backward else had[-1][:, -1:]
 
 
-def _some_lanes(folded: Floats, lanes: Ints) -> Floats:
+def _some_lanes(folded: Array, lanes: Ints) -> Array:
     # `take` is much the quickest gather, but it first copies any other layout whole.
     return folded.take(lanes, axis=-1) if folded.flags.c_contiguous else folded[..., lanes]
 
 
-def hand_on(exits: Floats, entry: Floats, backward: bool = False) -> Floats:
+def hand_on(exits: Array, entry: Array, backward: bool = False) -> Array:
     """What each lane starts with: the values with which its neighbour ends."""
     return np.concatenate([exits[:, 1:], entry] if backward else [entry, exits[:, :-1]], axis=1)

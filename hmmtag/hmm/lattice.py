@@ -13,7 +13,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints
+from hmmtag.compute.arrays import Array, Floats, Ints
 from hmmtag.hmm.arithmetic import Probabilities
 from hmmtag.hmm.lanes import Lanes, windows
 
@@ -24,7 +24,7 @@ class Lattice(ABC):
     lanes: Lanes
     slots: int
     order: int
-    scores: Floats  # (steps, ..., lanes), in the form that `advance_best` takes
+    scores: Array  # (steps, ..., lanes), in the form that `advance_best` takes
     score_type: type[np.generic]
     impossible: float
     per_nat: float  # a score over this is a natural logarithm
@@ -43,31 +43,31 @@ class Lattice(ABC):
         return states
 
     @abstractmethod
-    def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
+    def advance_best(self, scores: Array, table: Array, best: Array) -> Array:
         """Viterbi steps from `best` (states, lanes). Returns them less each lane's highest."""
 
     @abstractmethod
-    def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
+    def trace_back(self, table: Array, path: Ints, states: Ints) -> Ints:
         """Follow `table` back from `states` (1, lanes), writing each step's state to `path`."""
 
     @abstractmethod
-    def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
+    def best_before(self, table: Array, positions: Ints, states: Ints) -> Array:
         """The Viterbi scores (n, slots) of the states that lead to these, up to a constant."""
 
     @abstractmethod
-    def edges_into(self, positions: Ints, states: Ints) -> Floats:
+    def edges_into(self, positions: Ints, states: Ints) -> Array:
         """The scores (n, slots) of the edges into these states, by the slot left behind."""
 
     @abstractmethod
-    def weights(self, temperature: float) -> Floats:
+    def weights(self, temperature: float) -> Array:
         """What `push` and `pull` take a step of, as (steps, ..., lanes)."""
 
     @abstractmethod
-    def push(self, weights: Floats, forward: Floats) -> Floats:
+    def push(self, weights: Array, forward: Floats) -> Floats:
         """One step of the forward algorithm, on (states, lanes)."""
 
     @abstractmethod
-    def pull(self, weights: Floats, backward: Floats) -> Floats:
+    def pull(self, weights: Array, backward: Floats) -> Floats:
         """One step of the backward algorithm, on (states, lanes)."""
 
     def path_edges(self, path: Ints, positions: Ints) -> Floats:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, ranges, run_starts
+from hmmtag.compute.arrays import Array, Floats, Ints, ranges, run_starts
 from hmmtag.hmm.lattice import Lattice, Stream
 from hmmtag.hmm.packed import ORDER
 from hmmtag.hmm.viterbi import fill_table, trace
@@ -33,7 +33,7 @@ class _Detours(NamedTuple):
     slot: Ints
 
     def select(self, chosen: Ints) -> "_Detours":
-        return _Detours(*(column[chosen] for column in self))
+        return _Detours._make(column[chosen] for column in self)
 
 
 def ranked_paths(stream: Stream, starts: Ints, edges: Ints, count: int) -> Iterator[Ranked]:
@@ -58,13 +58,13 @@ def ranked_paths(stream: Stream, starts: Ints, edges: Ints, count: int) -> Itera
         if rank + 1 == count:
             return
         new = _detours_from(lattice, table, paths[rank], rank, taken, starts)
-        offers = _Detours(*map(np.concatenate, zip(offers, new, strict=True)))
+        offers = _Detours._make(map(np.concatenate, zip(offers, new, strict=True)))
         taken, offers = _cheapest(offers, count - rank - 1)
         if not len(taken.line):
             return
 
 
-def _choices(lattice: Lattice, table: Floats, path: Ints, positions: Ints) -> Floats:
+def _choices(lattice: Lattice, table: Array, path: Ints, positions: Ints) -> Floats:
     """The best score (n, slots) with each slot at these positions, if `path` follows it."""
     later = positions + lattice.order
     states = lattice.states_of(path, later)
@@ -73,7 +73,7 @@ def _choices(lattice: Lattice, table: Floats, path: Ints, positions: Ints) -> Fl
 
 
 def _detours_from(
-    lattice: Lattice, table: Floats, path: Ints, rank: int, taken: _Detours, starts: Ints
+    lattice: Lattice, table: Array, path: Ints, rank: int, taken: _Detours, starts: Ints
 ) -> _Detours:
     """Every detour from the paths just taken that comes before their own."""
     lengths = taken.position - starts[taken.line]
@@ -113,7 +113,7 @@ def _within_reach(offers: _Detours, wanted: int) -> Ints:
 
 def _take_detours(
     lattice: Lattice,
-    table: Floats,
+    table: Array,
     paths: Ints,
     rank: int,
     taken: _Detours,

@@ -59,7 +59,7 @@ class ContextLattice(Lattice):
         self.scores = scores
         self.slots = scores.shape[1]
 
-    def advance_best(self, scores: Floats, table: Floats, best: Floats) -> Floats:
+    def advance_best(self, scores: Ints, table: Ints, best: Ints) -> Ints:
         states, width = best.shape
         numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
         costs = -best
@@ -80,7 +80,7 @@ class ContextLattice(Lattice):
         relative: Ints = np.minimum.reduce(costs) - costs
         return relative
 
-    def trace_back(self, table: Floats, path: Ints, states: Ints) -> Ints:
+    def trace_back(self, table: Ints, path: Ints, states: Ints) -> Ints:
         width = states.shape[1]
         pointers = np.empty((len(table) + 1, width), np.int64)
         pointers[0] = state = states[0]
@@ -96,13 +96,13 @@ class ContextLattice(Lattice):
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 
-    def best_before(self, table: Floats, positions: Ints, states: Ints) -> Floats:
+    def best_before(self, table: Ints, positions: Ints, states: Ints) -> Ints:
         origins = np.arange(self.slots)[:, None] * self.slots + states // self.slots
         costs: Ints = self.lanes.pick(table, positions - 1, origins) & _SCORE
         before: Ints = -costs.T
         return before
 
-    def edges_into(self, positions: Ints, states: Ints) -> Floats:
+    def edges_into(self, positions: Ints, states: Ints) -> Ints:
         edges = np.arange(self.slots)[:, None] * self.states + states
         return self.lanes.pick(self.scores, positions, edges).T
 

@@ -40,7 +40,8 @@ def sample_until_stop(
 ) -> tuple[Ints, Ints, Ints]:
     """The states and the symbols of sequences that end by themselves, joined, and their lengths."""
     cumulative = _moves(chain).cumsum(axis=1)
-    going, here = np.arange(count), np.zeros(count, np.int64)
+    going = np.arange(count)
+    here: Ints = np.zeros(count, np.int64)
     steps = []
     while len(going):
         here = _draw(cumulative[here], rng.random(len(going)))
@@ -94,7 +95,7 @@ def _emit(emission_of: Callable[[int], Floats], states: Ints, chances: Floats) -
 
 def _chances_to_finish(chain: Chain, length: int) -> list[Floats]:
     """For each step, how likely each state is to lead to a legal end, up to a constant."""
-    chances = [chain.moves[1:, 0]]
+    chances: list[Floats] = [chain.moves[1:, 0]]
     while len(chances) < length:
         earlier = chain.moves[1:, 1:] @ chances[-1]
         earlier /= earlier.max() or 1

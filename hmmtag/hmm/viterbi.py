@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints
+from hmmtag.compute.arrays import Array, Floats, Ints
 from hmmtag.hmm.lanes import FIRST_CHECK, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
 
@@ -14,7 +14,7 @@ def best_path(stream: Stream) -> Ints:
     back from where the first steps of the next window come from. That is all but always right;
     where the windows after show otherwise, it is decoded again.
     """
-    entries: list[Floats | None] = [None]
+    entries: list[Array | None] = [None]
     traced: list[tuple[Ints, int, int]] = []  # a window's path, state before, and last state
     waiting = None
     for lanes in stream.windows:
@@ -37,7 +37,7 @@ def best_path(stream: Stream) -> Ints:
     return (np.concatenate(paths[::-1]) if traced else path)[: stream.size]
 
 
-def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, Floats]:
+def fill_table(lattice: Lattice, entry: Array | None = None) -> tuple[Array, Array]:
     """The Viterbi table of a window, and its last scores (states, 1) for the next to enter with."""
     states, kind = lattice.states, lattice.score_type
     if entry is None:
@@ -47,7 +47,7 @@ def fill_table(lattice: Lattice, entry: Floats | None = None) -> tuple[Floats, F
     return table, sweep(lattice.advance_best, lattice.scores, table, entry, 0)
 
 
-def trace(lattice: Lattice, table: Floats, last: int) -> tuple[Ints, int]:
+def trace(lattice: Lattice, table: Array, last: int) -> tuple[Ints, int]:
     """The slots of the best path to the state `last`, and its state before the window."""
     states = np.empty((len(table), 1, table.shape[-1]), np.int16)
     origin = sweep(lattice.trace_back, table, states, np.array([[last]]), 0, backward=True)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints
+from hmmtag.compute.arrays import Array, Floats, Ints
 from hmmtag.errors import HmmtagError
 from hmmtag.options import Task
 
@@ -20,7 +20,7 @@ class Table(NamedTuple):
 
     rows: Ints
     columns: Ints
-    values: Floats
+    values: Array  # integers if they are whole counts, and else floats
     counted: bool  # counts, which are smoothed at load, or probabilities, which are not
 
 
@@ -118,4 +118,4 @@ class Model:
 
     def tag_totals(self) -> Floats:
         """The sum of each tag's emission row."""
-        return np.bincount(self.emission.rows, self.emission.values, len(self.tags))
+        return np.bincount(self.emission.rows, self.emission.values, len(self.tags)).astype(float)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, run_starts
+from hmmtag.compute.arrays import Array, Floats, Ints, run_starts
 from hmmtag.errors import HmmtagError, Renumbering, quoted
 from hmmtag.formats.sentences import numbered
 from hmmtag.model import rows
@@ -258,7 +258,9 @@ def _check_sums(model: Model, written: list[_Cells]) -> None:
         reached[moves.columns[moves.values > 0]] = True
     for name, cells in zip(_TABLES, written, strict=True):
         table: Table = getattr(model, name)
-        sums = np.bincount(table.rows, table.values, 1 if name == "start" else len(model.tags))
+        sums: Array = np.bincount(
+            table.rows, table.values, 1 if name == "start" else len(model.tags)
+        )
         if name == "emission" and model.unseen is not None:
             sums = sums + model.unseen
         stop = model.stop if name == "transition" else None

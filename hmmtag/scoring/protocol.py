@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Array, Bools, Ints
 from hmmtag.hmm.lattice import Stream
 from hmmtag.scoring.cuts.gaps import Gaps
 from hmmtag.text.text import Excerpt, Spans, Text
@@ -25,7 +25,7 @@ class Placed(NamedTuple):
     stream: Stream
     positions: Ints  # of each word
     edges: Ints  # the position of the edge that closes each line
-    symbols: Ints  # what the scorer made of each position
+    symbols: Array  # what the scorer made of each position
     tags_of: Callable[[Ints], Ints]  # from a slot for each word to its tag
     guessed: Callable[[], Bools]  # which words the model has not seen
 

@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Floats, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import Array, Bools, Floats, Ints, offsets_of, ranges
 from hmmtag.text.text import Excerpt, Spans, Text
 
 Item = TypeVar("Item")
@@ -119,10 +119,10 @@ def interleave(analyses: Sequence[Analysis]) -> Analysis:
     return joined.rows(joined.lines.argsort(kind="stable"))
 
 
-def _pick(values: Floats | None, chosen: Ints) -> Floats | None:
+def _pick(values: Array | None, chosen: Ints) -> Array | None:
     return None if values is None else values[chosen]
 
 
-def _join(parts: list[Floats | None]) -> Floats | None:
+def _join(parts: list[Array | None]) -> Array | None:
     present = [part for part in parts if part is not None]
     return np.concatenate(present) if present else None

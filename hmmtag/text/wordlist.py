@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints, ranges
+from hmmtag.compute.arrays import Array, Ints, ranges
 from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.text.characters import CharacterTable, plain_codes
 from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
@@ -91,7 +91,7 @@ def overlapping(spans: Spans) -> Ints:
     return clusters
 
 
-def choose_greedily(spans: Spans, merits: Ints) -> Spans:
+def choose_greedily(spans: Spans, merits: Array) -> Spans:
     """Take spans from the highest merit down, passing over any that overlaps one already taken."""
     clusters = overlapping(spans)
     taken = np.bincount(clusters)[clusters] == 1

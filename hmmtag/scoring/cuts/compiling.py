@@ -1,6 +1,5 @@
 """A segmenter's scores as tables: for each n-gram, those of its counts and of its listed words."""
 
-
 import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, distinct, group, offsets_of

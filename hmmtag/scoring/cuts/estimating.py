@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import (
+    Array,
     Floats,
     Ints,
     run_numbers,
@@ -101,7 +102,7 @@ def estimate(model: Model, alphabet: Alphabet, settings: Settings) -> Counted:
 
 
 def _bigrams(
-    model: Model, units: _Units, pairs: Ints, counts: Floats, settings: Settings
+    model: Model, units: _Units, pairs: Ints, counts: Array, settings: Settings
 ) -> tuple[Floats, Floats]:
     """The cells' probabilities, and the scores (rows, EDGES) up to this level."""
     count = units.size
@@ -139,7 +140,7 @@ def _fold_trigrams(model: Model, units: _Units) -> _Trigrams:
     before, previous, unit, counts = model.context
     characters, slots, count = units
     bits = count.bit_length()
-    keys = (characters * count << bits + _EDGE_BITS | slots << 1).take(previous)
+    keys: Ints = (characters * count << bits + _EDGE_BITS | slots << 1).take(previous)
     keys += (characters << bits + _EDGE_BITS | slots & 1).take(unit)
     keys += (characters << _EDGE_BITS).take(before)
     keys, counts = sum_by_key(keys, counts)
@@ -152,7 +153,7 @@ def _fold_trigrams(model: Model, units: _Units) -> _Trigrams:
 
 
 def _discount(
-    history: Ints, counts: Ints, discounts: list[float], size: int
+    history: Ints, counts: Array, discounts: list[float], size: int
 ) -> tuple[Floats, Floats]:
     """Each n-gram's own share of its history, and what each history keeps for backing off.
 
@@ -163,8 +164,8 @@ def _discount(
     ([0.125, 0.625], [0.25, 1.0])
     """
     taken = np.array([0, *discounts]).take(counts.astype(np.int64), mode="clip")
-    totals: Floats = np.bincount(history, counts, size)
-    keep: Floats = np.bincount(history, taken, size)
+    totals: Array = np.bincount(history, counts, size)
+    keep: Array = np.bincount(history, taken, size)
     share = (counts - taken) / totals.take(history)
     unseen = totals == 0
     keep += unseen
@@ -173,7 +174,7 @@ def _discount(
     return share, keep
 
 
-def _unigram(model: Model, totals: Floats, cells: Ints, discount: float) -> Floats:
+def _unigram(model: Model, totals: Array, cells: Ints, discount: float) -> Floats:
     """P(character, label | the label before), as (characters, EDGES), from cells' endings."""
     moves = moves_of(model.transition, model.alpha, bmes.MAY_FOLLOW)
     emission = (totals + model.alpha) / (totals.sum(axis=0) + model.alpha * len(totals))

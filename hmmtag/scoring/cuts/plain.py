@@ -21,9 +21,9 @@ class PlainScorer:
     exact = True
     unseen = UNSEEN
     word_length = 2.0  # it is compiled without its words
-    fallbacks = np.zeros((0, 2), np.int64)
+    fallbacks: Ints = np.zeros((0, 2), np.int64)
     lead = 0
-    state_labels = np.arange(-1, len(bmes.LABELS))
+    state_labels: Ints = np.arange(-1, len(bmes.LABELS))
 
     def __init__(self, base: Base) -> None:
         self.base = base

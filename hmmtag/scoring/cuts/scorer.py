@@ -59,7 +59,7 @@ class ContextScorer:
     exact = False
     unseen = UNSEEN
     lead = 1  # at the cut
-    state_labels = LABEL_OF_SLOTS
+    state_labels: Ints = LABEL_OF_SLOTS
 
     def __init__(self, alphabet: Alphabet, tables: SegmenterTables) -> None:
         self.alphabet, self.tables = alphabet, tables

@@ -10,7 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges, run_starts
+from hmmtag.compute.arrays import (
+    Floats,
+    Ints,
+    Records,
+    offsets_of,
+    ranges,
+    run_starts,
+)
 from hmmtag.compute.hashing import HashTable, odd_constants
 from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, quantise
 from hmmtag.options import MAX_TAGS
@@ -97,7 +104,7 @@ class GuesserTables(NamedTuple):
     log_prior: Floats  # log P(tag) over tokens
 
 
-def describe(words: Words) -> tuple[Ints, Ints]:
+def describe(words: Words) -> tuple[Records, Ints]:
     """Entries for these words, without candidates as yet; and the keys of the words' parts."""
     parts = words.spelling.keys(*_PARTS.take(words.lengths, axis=1) + words.starts[:, None])
     entries = np.zeros(len(parts), ENTRY)
@@ -143,7 +150,7 @@ def _shape_keys(words: Words) -> Ints:
 
 
 def choose_candidates(
-    entries: Ints,
+    entries: Records,
     evidence: Ints,
     tables: GuesserTables,
     settings: Settings,

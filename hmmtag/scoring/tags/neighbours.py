@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints, constants
+from hmmtag.compute.arrays import Ints, Records, constants
 from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
@@ -35,7 +35,7 @@ class ContextTables(NamedTuple):
     wordless: Ints | HashTable  # the others that depend on no word
 
 
-def attach_roles(entries: Ints, lower: Ints, tables: ContextTables) -> None:
+def attach_roles(entries: Records, lower: Ints, tables: ContextTables) -> None:
     """Turn each bare tag into its word's role, if there is one, which pays for backing off."""
     tags = entries["roles"]
     roles = np.maximum(tables.roles(keying.role_keys(lower[:, None], tags)), tags)
@@ -43,7 +43,7 @@ def attach_roles(entries: Ints, lower: Ints, tables: ContextTables) -> None:
     entries["scores"] += tables.role_scores.take(roles)
 
 
-def hold(entries: Ints, held: Ints, tags: Ints, tables: ContextTables) -> None:
+def hold(entries: Records, held: Ints, tags: Ints, tables: ContextTables) -> None:
     """Leave each `held` entry one tag, in the role that it had for that tag, or else bare."""
     roles, tags = entries["roles"][held], tags[:, None]
     own = roles * (tables.role_tags.take(roles) == tags)
@@ -73,7 +73,7 @@ class LatticeBuilder:
             wordless if isinstance(wordless, HashTable) else wordless.take
         )
 
-    def build(self, lanes: Lanes, words: Ints) -> ContextLattice:
+    def build(self, lanes: Lanes, words: Records) -> ContextLattice:
         """`words` has the entry of each place, after those of the two steps before the lanes."""
         _, steps, width = lanes
         roles, sizes = words["roles"].astype(np.int64).ravel(), words["size"]
@@ -95,7 +95,7 @@ class LatticeBuilder:
         return ContextLattice(lanes, edges)
 
     def _score_pairs(
-        self, words: Ints, roles: Ints, width: int, pairs: Ints, places: Ints
+        self, words: Records, roles: Ints, width: int, pairs: Ints, places: Ints
     ) -> _Pairs:
         """The scores that look one word back. `roles` is flat: (word, slot)."""
         tables, keys = self._tables, self._keys

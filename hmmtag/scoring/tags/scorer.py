@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints, Records
 from hmmtag.compute.hashing import HashTable
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
@@ -58,7 +58,7 @@ class ContextScorer:
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
         self._lattices = LatticeBuilder(contexts, self._tags)
 
-    def _read(self, text: Text, words: Spans, offsets: Ints) -> Ints:
+    def _read(self, text: Text, words: Spans, offsets: Ints) -> Records:
         """Each word's entry, from the lexicon or guessed; and then the edge's."""
         caseless = self._caseless(text, offsets)
         if len(caseless) <= _SLICE:
@@ -109,7 +109,7 @@ class ContextScorer:
         )
         return list(zip(tags.tolist(), chances.tolist(), strict=True))
 
-    def _entries(self, text: Text, words: Spans, caseless: Bools) -> Ints:
+    def _entries(self, text: Text, words: Spans, caseless: Bools) -> Records:
         ignoring_case = np.count_nonzero(caseless)
         if ignoring_case == len(caseless):
             keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
@@ -138,7 +138,9 @@ class ContextScorer:
         caseless: Bools = (present & CASED != CASED).repeat(np.diff(offsets))
         return caseless
 
-    def _guess(self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints) -> Ints:
+    def _guess(
+        self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints
+    ) -> Records:
         """The entries of these unknown words. Each distinct one is guessed once."""
         step = max(GUESS_CELLS // self._tags, 16)
         if len(unknown) > 16:
@@ -148,7 +150,7 @@ class ContextScorer:
             return joined([self._guess_each(text, words, caseless, p) for p in parts])[copies]
         return self._guess_each(text, words, caseless, unknown)
 
-    def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Ints:
+    def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Records:
         spans = Spans(spans.starts[chosen], spans.ends[chosen])
         words = Words(text, spans, caseless[chosen], self._folds)
         entries, parts = guessing.describe(words)
@@ -158,5 +160,5 @@ class ContextScorer:
             attach_roles(entries, parts[:, 0], self._contexts)
         return entries
 
-    def _lattice(self, lanes: Lanes, entries: Ints, at: Ints) -> ContextLattice:
+    def _lattice(self, lanes: Lanes, entries: Records, at: Ints) -> ContextLattice:
         return self._lattices.build(lanes, entries.take(lanes.fold(at, -1, ORDER).ravel()))

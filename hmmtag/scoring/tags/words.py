@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, constants, offsets_of, ranges
+from hmmtag.compute.arrays import Bools, Ints, Records, constants, offsets_of, ranges
 from hmmtag.compute.hashing import odd_constants
 from hmmtag.text.characters import DIGIT, LETTER, LOWER, UPPER, CharacterTable, plain_codes
 from hmmtag.text.simplified import with_fallbacks
@@ -86,6 +86,6 @@ def caseless_form(lower: Ints) -> Ints:
     return form
 
 
-def joined(entries: list[Ints]) -> Ints:
+def joined(entries: list[Records]) -> Records:
     """`concatenate`, but as plain words of memory: it copies records field by field."""
     return np.concatenate([each.view(np.int64) for each in entries]).view(ENTRY)
