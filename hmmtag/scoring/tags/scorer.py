@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, Records
+from hmmtag.compute.arrays import Array, Bools, Ints, Records
 from hmmtag.compute.hashing import HashTable
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
@@ -124,7 +124,7 @@ class ContextScorer:
             addresses, is_email = address_words(text, words)
             rows[addresses] += self.tables.address_rows.take(is_email) * (rows[addresses] == 0)
             unknown = (rows == 0).nonzero()[0]
-        entries = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
+        entries: Array = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         if len(unknown):
             entries.put(unknown, self._guess(text, words, caseless, keys, unknown))
         return entries
