@@ -82,7 +82,7 @@ def sorting_order(keys: Ints) -> Ints:
     """A stable `argsort` of non-negative keys.
 
     numpy sorts values several times faster than it sorts indices, so each index rides in its
-    key's low bits wherever there is room.
+    key's low bits wherever there is room: | key | index |.
 
     >>> sorting_order(np.array([7, 2, 7])).tolist()
     [1, 0, 2]

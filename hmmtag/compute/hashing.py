@@ -4,8 +4,11 @@ It is a *perfect* hash table: keys fall into small buckets, and each bucket has 
 that sends its keys to cells of their own. So a look-up has no loop, and the table is small enough
 for much of it to stay in the processor's cache, which is what decides its speed.
 
-A cell holds a value and its key's low 37 bits. Keys below 2**37 are told apart exactly, and a
-wider key that is absent finds a value once in 2**37 look-ups.
+    array:  | bucket shift | number of cells | cells ... | seeds, a byte each ... |
+    cell:   | value: 27 bits, signed | the key's low 37 bits |
+
+Keys below 2**37 are told apart exactly, and a wider key that is absent finds a value once in 2**37
+look-ups.
 """
 
 import numpy as np
@@ -15,7 +18,7 @@ from hmmtag.errors import HmmtagError
 
 _KEY_BITS = 37
 _VALUE_LIMIT = 1 << (63 - _KEY_BITS)
-_HEADER = 2  # words: the shift that gives a bucket, and the number of cells
+_HEADER = 2  # words before the cells
 
 _KEY, _VALUE_SHIFT, _ONE, _SIGN_BIT = constants((1 << _KEY_BITS) - 1, _KEY_BITS, 1, 63)
 (_HALF,) = constants(32, kind=np.uint64)

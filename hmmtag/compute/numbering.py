@@ -18,8 +18,9 @@ _UNSIGNED = np.dtype(np.uint64)
 class BitTable:
     """Called with keys, it gives their numbers. All its state is in `array`.
 
-    A cell's low half has the bits of 32 keys, the first key highest. Its high half has the number
-    that comes after theirs. The last cell is empty, and stands for all greater keys.
+        cell:   | the number after these keys': 32 bits | a bit for each of 32 keys, first to last |
+
+    The last cell is empty, and stands for all greater keys.
     """
 
     def __init__(self, array: Ints) -> None:

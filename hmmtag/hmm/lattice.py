@@ -2,7 +2,7 @@
 
 A path picks one slot at each position. Its score adds up edges, and an edge may look at the
 slots of `order` earlier positions. A *state* is the last `order` slots, as one number whose
-most significant digit is the oldest slot.
+digits are in base `slots`: | oldest slot | ... | newest slot |.
 
 Lines are separated by an *edge position*, whose only slot is 0, and one is implied before the
 stream. No score looks across it, so what is decoded for a line never depends on its neighbours.

@@ -8,7 +8,9 @@ from hmmtag.compute.arrays import Floats, Ints, constants
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Lattice
 
-# Scores are multiples of 16, so that the low four bits can carry a back-pointer through a `min`.
+# A score leaves room for a back-pointer, which then rides through a `min`:
+#
+#     int32:  | 64ths of a nat: 28 bits, signed | 0, or the state that it comes from: 4 bits |
 POINTER_BITS = 4
 PER_NAT = 64 << POINTER_BITS
 # Finite, since integers have no infinity. There is always a path that takes no such edge.
