@@ -113,6 +113,12 @@ overwrite = click.option(
 )
 quiet = click.option("-q", "--quiet", is_flag=True, help="Print nothing but errors on stderr.")
 plain = click.option("--plain", is_flag=True, help="Use only the model's first-order base.")
+always_plain = click.option(
+    "--plain",
+    is_flag=True,
+    expose_value=False,
+    help="Always so: only the base gives probabilities.",
+)
 tokenized = click.option(
     "--tokenized", is_flag=True, help="Take the words between spaces as they are."
 )

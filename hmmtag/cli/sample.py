@@ -25,12 +25,7 @@ from hmmtag.options import MAX_SAMPLE_LENGTH
 )
 @click.option("--seed", type=click.IntRange(0), help="Makes the draw repeatable.")
 @options.output_format("slash", "tsv", "conllu", "jsonl")
-@click.option(
-    "--plain",
-    is_flag=True,
-    expose_value=False,
-    help="Always so: only the base gives probabilities.",
-)
+@options.always_plain
 @options.output()
 @options.quiet
 def command(

@@ -23,12 +23,7 @@ if TYPE_CHECKING:
 @options.model
 @options.output_format("text", "jsonl")
 @options.tokenized
-@click.option(
-    "--plain",
-    is_flag=True,
-    expose_value=False,
-    help="Always so: only the base gives probabilities.",
-)
+@options.always_plain
 @options.encoding
 @options.output()
 @options.quiet

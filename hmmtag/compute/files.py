@@ -3,6 +3,7 @@
 import os
 import re
 import stat
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any, BinaryIO, cast
@@ -22,6 +23,9 @@ def naming(path: StrPath, action: str) -> Iterator[None]:
         yield
     except BrokenPipeError:
         raise
+    except (EOFError, zlib.error) as error:
+        fault = f"cannot {action}: the gzip file is damaged or cut short"
+        raise HmmtagError(fault, os.fspath(path)) from error
     except OSError as error:
         reason = error.strerror or str(error)
         raise HmmtagError(f"cannot {action}: {reason}", os.fspath(path)) from error

@@ -4,7 +4,6 @@ import hashlib
 import io
 import os
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -70,10 +69,7 @@ def _unpacked(path: str) -> Iterator[tuple[io.BufferedIOBase, int]]:
             return
         import gzip
 
-        try:
-            yield gzip.GzipFile(fileobj=file), 0
-        except (EOFError, zlib.error) as error:
-            raise OSError("the gzip file is damaged or cut short") from error
+        yield gzip.GzipFile(fileobj=file), 0
 
 
 def read_whole(path: str) -> bytes:

@@ -5,7 +5,6 @@ import io
 import os
 import sys
 import threading
-import zlib
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
@@ -139,10 +138,7 @@ def _read(path: str, reading: ReadOptions) -> Iterator[bytes]:
         else:
             read = file.read
         while True:
-            try:
-                chunk = read(reading.size)
-            except (EOFError, zlib.error) as error:
-                raise OSError("the gzip file is damaged or cut short") from error
+            chunk = read(reading.size)
             if reading.progress:
                 reading.progress(len(chunk))
             yield chunk
