@@ -9,7 +9,7 @@ from tests.public import ROOT
 
 # A module imports only from its own row and the rows above. docs/architecture.md says why.
 LAYERS = [
-    "errors version options compute",
+    "errors version options compute hashing",
     "hmm",
     "text",
     "formats",
