@@ -163,7 +163,9 @@ def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
         misplaced &= any(each.islower() and len(each) > 2 for each in second)
     tags = [cell(row, column - 1) for row in rows]
     copies = sum(len(a) > 1 and a.lower() == b.lower() for a, b in zip(first, tags, strict=True))
-    if misplaced:
+    if 2 * sum(map(_holds_a_sentence, rows)) > len(rows) and not chosen:
+        fault = "the rows seem to hold whole sentences, beside other columns"
+    elif misplaced:
         fault = "the first column seems to number the sentences or the words"
     elif not chosen and (2 * copies > len(rows) or len(set(tags)) > max(2 * len(set(first)), 50)):
         fault = f"column {column} seems to hold words, not tags"
@@ -174,6 +176,13 @@ def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
         f"{fault}; name the columns in a header row, such as: sentence, word, tag",
         line=sample[0][0],
     )
+
+
+def _holds_a_sentence(cells: list[str]) -> bool:
+    """Whether a row has many words in its first cell, or a text beside its BMES labels."""
+    labels, text = sorted(cells[:2], key=lambda each: not set(each) <= set("BMES"))
+    labelled = set(labels) <= set("BMES") and len(labels) == len(text) > 1 and not text.isascii()
+    return labelled or cells[0].count(SPACE) > 1
 
 
 def _check_first_row(text: str, sample: list[tuple[int, list[str]]], column: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
@@ -66,6 +67,7 @@ class Section(NamedTuple):
                 self.layout.shape == "conllu" and self.layout.task == "segment"
             ):
                 self._require_tags(sentences)
+                _refuse_mistyped(sentences)
             if self.layout.labelled:
                 return labels.join_words(sentences, self.layout.b_and_i)
             return sentences
@@ -213,6 +215,23 @@ class Corpus:
             b_and_i=labels.only_b_and_i(tokens.tags),
             task=task or ("segment" if labelled else "tag"),
         )
+
+
+def _refuse_mistyped(sentences: Sentences) -> None:
+    """`NN.` beside `NN`, or the same in full-width letters, would be counted as another tag."""
+    tags = set(sentences.tags)
+    meant = {tag: unicodedata.normalize("NFKC", tag).removesuffix(".") for tag in tags}
+    lower = [tag for tag in tags if tag != tag.upper()]
+    if len(lower) == 1 and len(lower[0]) > 1 and len(tags) > 3:  # and so would a lone `nn`
+        meant[lower[0]] = meant[lower[0]].upper()
+    slips = {tag for tag, to in meant.items() if to != tag and to in tags and to.isalpha()}
+    if (
+        slips
+        and (token := sentences.first_token(tag in slips for tag in sentences.tags)) is not None
+    ):
+        tag = sentences.tags[sentences.ids[token]]
+        fault = f"the tag {quoted(tag)} is {quoted(meant[tag])} elsewhere; write it in one way"
+        raise HmmtagError(fault, line=int(sentences.lines[token]))
 
 
 def _sample(block: Block) -> Block:

@@ -1,6 +1,7 @@
 """Dictionary files: `word [frequency] [tag]` on each line."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Iterator
 
 from hmmtag.errors import HmmtagError, quoted
@@ -114,7 +115,7 @@ def _are_marks(word: str, cells: list[str]) -> bool:
 def _is_tag(word: str, text: str) -> bool:
     """Whether a text that could be the rest of a word is its tag."""
     test = _chinese_tag if word >= _CJK else _english_tag if word.islower() else _open_tag
-    return bool(test(text)) or (word.isupper() and text.isupper() and len(text) > 5)
+    return bool(test(_tidied(text))) or (word.isupper() and text.isupper() and len(text) > 5)
 
 
 def _amount(text: str) -> float | None:
@@ -139,12 +140,18 @@ def _parse(line: str, table: Table) -> Parsed | None:
         raise _malformed(line, "a frequency cannot be negative")
     if tag and (_stray(tag) or (word >= _CJK and _toned(tag))):
         raise _malformed(line, f"{quoted(tag)} is no tag and no frequency, so remove it")
-    return check_word(word), tag, frequency
+    return check_word(word), tag and _tidied(tag), frequency
+
+
+def _tidied(tag: str) -> str:
+    """A well-known tag as it was meant, from `n.` or from full-width letters."""
+    meant = unicodedata.normalize("NFKC", tag).removesuffix(".")
+    return meant if meant != tag and _chinese_tag(meant) else tag
 
 
 def _cells(line: str, table: Table) -> list[str] | None:
     """None where only spaces part the line."""
-    if table.delimiter not in (TAB, SPACE) and table.delimiter in line and TAB not in line:
+    if table.delimiter not in (TAB, SPACE) and line.rfind(table.delimiter) > line.rfind(TAB):
         return delimited.split(line, table.delimiter)
     if TAB in line.lstrip() or (table.header and table.word):
         return delimited.split(line, TAB if TAB in line else SPACE)

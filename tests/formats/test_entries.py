@@ -27,6 +27,7 @@ READ = {
     **dict.fromkeys(['"zorp"\t"VB"', "zorp, VB", "zorp,,VB,", "sep=;\nzorp;VB\n;"], (ZORP,)),
     **dict.fromkeys(["云杉木,50,n", "云杉木\tn\t50", "云杉木 n 50", "云杉木，50，n"], (SPRUCE,)),
     **dict.fromkeys(["云杉木\t50 n", '"云杉木 50 n"', "云杉木\u300050\u3000n"], (SPRUCE,)),
+    **dict.fromkeys(["云杉木\t50\tn.", "云杉木 50 ｎ"], (SPRUCE,)),
     "蓝莓酱 nz 8": [("蓝莓酱", "nz", 8)],
     "星河 14 100 nz": [("星河 14", "nz", 100)],
     "iPhone 15 100\nNova OS 7\nVitamin D\t": [
