@@ -19,6 +19,7 @@ _TNT_COMMENT = re.compile(r"%%(?!\S*\t\S)")
 _REMARK = re.compile(r"=|^#+ +(?:sent|text|comment|(?:new)?doc|id\b)", re.IGNORECASE)
 _ID = re.compile(r"(?:[^\W\d][\w.:# -]*?)??(\d{1,18})\.?")  # 7, s7, doc1-7 or Sentence: 7
 _CHUNK = re.compile(r"[BI]-[A-Z]+")
+_SAMPLE = 100  # lines
 _BREAK, _SKIPPED = -1, -2  # in place of a token's number
 
 
@@ -218,10 +219,11 @@ def are_ids(cells: list[str]) -> bool:
 
 def _sample_rows(text: str, table: Table) -> list[tuple[int, list[str]]]:
     """The first tokens' lines and cells."""
-    lines = [line.strip() for line in table.plain(text).split("\n", 300)[:300]]
+    typed = text.split("\n", _SAMPLE)[:_SAMPLE]
+    lines = [line.strip() for line in table.plain("\n".join(typed)).split("\n")]
     width = spaced_width(lines)
     return [
         (index, cells_of(line, table))
-        for index, (line, stripped) in enumerate(zip(text.split("\n", 300), lines, strict=False))
+        for index, (line, stripped) in enumerate(zip(typed, lines, strict=True))
         if not is_break(stripped) and not is_comment(stripped, width)
     ]

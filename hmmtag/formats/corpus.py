@@ -22,7 +22,7 @@ SECTION_BYTES = 1 << 20
 _SAMPLE_CHARACTERS = 1 << 15
 _SEPARATORS = {"slash": "/", "underscore": "_"}
 # Each finds the last place in some text where a sentence certainly ends.
-_LAST_BREAK = r'(?s:.*)(?:\n(?:[^\S\n]|{0}|"")*|\n\s*</\w+>[^\S\n]*|{0}SENT(?:[\r{0}].*)?)\n'
+_LAST_BREAK = r'(?s:.*)(?:\n(?:[^\S\n]|{0}|"")*+|\n[^\S\n]*</\w+>[^\S\n]*|{0}SENT(?:[\r{0}].*)?)\n'
 _LAST_FINAL_WORD = re.compile(rf"(?s:.*)\n(?:[^\S\n]*|[{''.join(inline.FINAL_WORDS)}][/_].*)\n")
 _LAST_PENN_STOP = re.compile(r"(?s:.*)(?:\n====+|/\.(?=\s+[\[\w]))[^\S\n]*\n")
 
@@ -142,7 +142,7 @@ class Corpus:
             layout = self._shape_of(sample)
             for column in self._columns_to_try(layout):
                 layout = layout._replace(column=column)
-                tokens = Section(sample, layout).tokens()
+                tokens = _telling_tokens(Section(sample, layout))
                 if _labelled_share(tokens) > 0.9 if column == columns.LAST else any(tokens.tags):
                     break
             if layout.shape == "columns":
@@ -234,8 +234,17 @@ def _refuse_mistyped(sentences: Sentences) -> None:
         raise HmmtagError(fault, line=int(sentences.lines[token]))
 
 
-def _sample(block: Block) -> Block:
-    return block._replace(text=block.text[: block.text.find("\n", _SAMPLE_CHARACTERS) + 1 or None])
+def _sample(block: Block, size: int = _SAMPLE_CHARACTERS) -> Block:
+    return block._replace(text=block.text[: block.text.find("\n", size) + 1 or None])
+
+
+def _telling_tokens(sample: Section) -> Sentences:
+    """A sample's tokens, or only the first if those are plainly words with tags.
+
+    In a folder of small files, the whole sample would be each file read twice.
+    """
+    first = sample._replace(block=_sample(sample.block, 1 << 10)).tokens()
+    return first if any(first.tags) and _labelled_share(first) < 0.5 else sample.tokens()
 
 
 def _labelled_share(tokens: Sentences) -> float:

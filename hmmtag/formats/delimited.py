@@ -14,7 +14,7 @@ from hmmtag.errors import HmmtagError, quoted
 TAB, SPACE = "\t", " "
 COMMAS = ",;，"
 
-# What a header may call a column, in lower case and with only its letters.
+# What a header may call a column, in lower case and without spaces or signs.
 _NAMES = {
     "word": "word token form wordform surface term entry keyword phrase char character "
     "wort mot palabra слово 词 詞 词语 詞語 单词 單詞 词条 詞條 词汇 詞彙 术语 关键词 字 字符 単語",
@@ -34,11 +34,11 @@ _ROLES = {
     for name in names.split()
     for plural in ("", "s")
 }
-_NO_LETTER = re.compile(r"[\W\d_]+")
+_NO_LETTER = re.compile(r"[\s_.:#/()（）-]+")
 _MAX_TITLE = 3  # lines
 _HINT = re.compile(r'"?sep=(.)"?\s*')  # Excel's way to name the delimiter
-# Where blanks part the cells, these are words: the `"` of `"⇥PUNCT⇥"`, and the `""` of `""⇥SYM`.
-_BARE_QUOTE = re.compile(r'(?<!\S)"(?!\S)|^""\s+[^"\s]')
+# Where blanks part the cells, these quotes are words: `"⇥PUNCT⇥"`, `""⇥SYM`, and `"/"` alone.
+_BARE_QUOTE = re.compile(r'(?<!\S)"(?!\S)|^""\s+[^"\s]|^"[/_]"\s*$')
 
 
 class Table(NamedTuple):
@@ -99,7 +99,7 @@ def split(line: str, delimiter: str, index: int | None = None) -> list[str]:
             'keep each row on one line, and write a quote as """"',
             line=index,
         )
-    return [each.strip() for each in cells]
+    return list(map(str.strip, cells))
 
 
 def as_typed(line: str, delimiter: str) -> list[str]:
@@ -156,7 +156,7 @@ def find_table(
     for delimiter in delimiters:
         if found := _under_header(lines, delimiter):
             return found._replace(start=line + found.start)
-    rows = [each for _, each in lines if each.strip(COMMAS + '"\r ')]
+    rows = [each for _, each in lines[:40] if each.strip(COMMAS + '"\r ')]
     if table.start or 2 * sum(TAB in row.strip() for row in rows) >= len(rows):
         return table
     for delimiter in COMMAS:
@@ -182,7 +182,7 @@ def _under_header(lines: list[tuple[int, str]], delimiter: str) -> Table | None:
     for at, line, names in islice(rows, _MAX_TITLE + 1):
         roles = [_ROLES.get(_NO_LETTER.sub("", name.lower())) for name in names]
         word = _first(roles, "word", "text", "sentence")
-        known = set(roles) - {None}
+        known = set() if any(map(str.isdigit, names)) else set(roles) - {None}
         if word is not None and len(known) > 1 and (delimiter != SPACE or all(roles)):
             table = Table(delimiter, at + 1, line.strip(), tuple(names), word)
             return _with_roles(table, roles, [cells for _, _, cells in rows])

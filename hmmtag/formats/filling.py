@@ -14,7 +14,8 @@ from hmmtag.text.lines import Block, ReadOptions, read_blocks
 
 _GAP = "_"
 _HEAD_LINES = 50
-_FIRST_SENTENCE = re.compile(r"(?ms).*?^[^\n#%<]*\w.*?\n(?:\s*?|</\w+>\s*?)\n")
+# Up to the first token's line, and on to a blank line or a closing tag.
+_FIRST_SENTENCE = re.compile(r"(?ms)(?>.*?^[^\w\n#%<]*+\w[^\n]*\n).*?^(?:</\w+>)?[^\S\n]*\n")
 _SPACES = re.compile(r"( +)")
 _TAG_SHAPED = re.compile(r"[!-/:-`{-~][!-`{-~]*")  # no small letter, and no digit first
 

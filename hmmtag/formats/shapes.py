@@ -25,7 +25,8 @@ _UNREAD = {
     ),
 }
 _SAMPLE_CHARACTERS = 1 << 16
-_SAMPLE_TOKENS = 2000
+_SAMPLE_LINES = 400
+_SAMPLE_TOKENS = 500
 
 
 def sample_lines(text: str) -> list[str]:
@@ -37,13 +38,17 @@ def sample_lines(text: str) -> list[str]:
 
 def is_row(line: str, cells: list[str]) -> bool:
     """Whether a line's commas part these cells, as against being words or parts of words."""
-    if any(_share(" ".join(cells).split(), each.fullmatch) == 1 for each in _TAGGED.values()):
+    if _all_tagged(" ".join(cells).split()):
         return True
-    if any(_share(line.split(), each.fullmatch) == 1 for each in _TAGGED.values()):
+    if _all_tagged(line.split()):
         return line.rstrip()[-2:-1].isalpha() and not cells[-1]
     if not cells[-1] and cells[-2] == cells[-2].rstrip():
         return True
     return len(cells[0].split()) == 1 and not cells[0][-1].isspace() and "，" not in line
+
+
+def _all_tagged(tokens: list[str]) -> bool:
+    return any(all(map(pattern.fullmatch, tokens)) for pattern in _TAGGED.values())
 
 
 def recognise(lines: list[str]) -> str:
@@ -60,7 +65,8 @@ def recognise(lines: list[str]) -> str:
     for pattern, fault in _UNREAD.items():
         if _share(lines[:50], re.compile(pattern).fullmatch) > 0.5:
             raise HmmtagError(f"{fault}, or name the shape with --input-format")
-    rows = [columns.cells_of(line, Table(padded=True)) or [line] for line in lines]
+    table, lines = Table(padded=True), lines[:_SAMPLE_LINES]
+    rows = [columns.cells_of(line, table) or [line] for line in lines]
     tabbed = _share(lines, lambda line: "\t" in line) >= 0.5
     if joined := _joined_shape(lines, rows if tabbed else None):
         return joined
@@ -88,7 +94,7 @@ def is_vertical(text: str, separator: str) -> bool:
 
 
 def _share(items: Sequence[_Item], test: Callable[[_Item], object]) -> float:
-    return sum(bool(test(item)) for item in items) / max(len(items), 1)
+    return sum(map(bool, map(test, items))) / max(len(items), 1)
 
 
 def _joined_shape(lines: list[str], tabbed_rows: list[list[str]] | None) -> str | None:
