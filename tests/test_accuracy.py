@@ -42,7 +42,7 @@ def test_chinese_words_and_that_tag_keeps_them():
 
 def test_english_tokens(english):
     found = [[token.text for token in s] for s in english.tag_many(public.raw_lines(EWT["test"]))]
-    assert public.span_f1(words_of(EWT["test"]), found) >= 0.985
+    assert public.span_f1(words_of(EWT["test"]), found) >= 0.99
 
 
 def test_english_in_one_case_or_in_long_lines():
