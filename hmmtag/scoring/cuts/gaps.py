@@ -5,6 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.hmm.lanes import Lanes
+from hmmtag.hmm.packed import FORBIDDEN
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
     among,
@@ -49,6 +51,18 @@ class Gaps(NamedTuple):
     def set(self, places: Ints, cut: bool) -> None:
         self.cut[places] = cut
         self.joined[places] = not cut
+
+    def forbid(self, edges: Ints, lanes: Lanes) -> None:
+        """Rule out these gaps' other slot in `edges`, which is (steps, 2, 2, slot, width).
+
+        Few gaps are joined, so those are picked out. Many are cut, so those are masked.
+        """
+        step, lane = lanes.locate(self.joined[lanes.start : lanes.stop].nonzero()[0] + lanes.start)
+        edges[step, :, :, 0, lane] = FORBIDDEN
+        ceilings = lanes.fold(self.cut).astype(np.int32)
+        ceilings *= 2 * FORBIDDEN
+        ceilings -= FORBIDDEN
+        np.minimum(edges[:, :, :, 1], ceilings[:, None, None], out=edges[:, :, :, 1])
 
 
 def minimal_gaps(text: Text) -> Gaps:

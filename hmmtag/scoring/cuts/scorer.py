@@ -13,7 +13,7 @@ from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.packed import FORBIDDEN, POINTER_BITS, STEPS, ContextLattice
+from hmmtag.hmm.packed import POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.viterbi import best_path
 from hmmtag.scoring.cuts.alphabet import EDGE, LONGEST, SHORT, UNSEEN, Alphabet, keys_ending
 from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
@@ -30,7 +30,6 @@ LABELS, EDGES = 4, 8
 SLOTS_OF_LABEL = np.array([0b01, 0b11, 0b10, 0b00])  # B, M, E, S: the slots before and after
 LABEL_OF_SLOTS = SLOTS_OF_LABEL.argsort()
 
-_CEILINGS = np.array([-FORBIDDEN, FORBIDDEN], np.int32)  # of an edge that is open, or ruled out
 _WINDOW = 5 << 15
 _STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to mend
 
@@ -105,9 +104,7 @@ class ContextScorer:
         if len(lasts := (rows >= tables.first_tail).nonzero()[0]):
             self._add_long_words(edges, around, lasts)
         edges = edges.reshape(steps, 2, 2, 2, width)
-        for slot, ruled_out in enumerate((gaps.joined, gaps.cut)):
-            ceilings = _CEILINGS.take(lanes.fold(ruled_out))[:, None, None]
-            np.minimum(edges[:, :, :, slot], ceilings, out=edges[:, :, :, slot])
+        gaps.forbid(edges, lanes)
         return ContextLattice(lanes, edges)
 
     def _rows(self, symbols: Ints) -> Ints:
