@@ -1,6 +1,7 @@
-import random
+import queue
 import time
 from concurrent.futures import Future
+from contextlib import suppress
 from threading import Thread
 
 from hmmtag.compute.parallel import Cores
@@ -20,14 +21,14 @@ def test_workers_and_this_process_share_the_items_and_keep_their_order():
         assert within(60, lambda: list(cores.map(abs, items, abs))) == [-each for each in items]
 
 
-class Snatcher:
-    """A worker that takes a task from under the main process, just as that wakes to take it."""
+class Rival:
+    """A worker whose part the test plays."""
+
+    def __init__(self):
+        self.tasks = Future()
 
     def send_all(self, job, tasks):
-        while True:
-            item, outcome = tasks.get()
-            time.sleep(0.002)
-            outcome.put(job(item))
+        self.tasks.set_result(tasks)
 
     def receive_all(self):
         pass
@@ -35,17 +36,24 @@ class Snatcher:
 
 def test_losing_a_task_to_a_worker_never_leaves_the_main_process_waiting():
     """It once waited past its timeout for another task, and none came until it gave a result."""
-    rng, answered = random.Random(0), []
+    rival, answered = Rival(), []
 
     def items():
-        for item in range(100):
-            time.sleep(rng.uniform(0, 0.001))
-            yield item
-            busy_until = time.perf_counter() + 0.002  # the waiting thread's timeout passes
-            while time.perf_counter() < busy_until:
-                pass
+        for first in range(0, 60, 4):
+            held = []
+            for item in range(first, first + 4):
+                yield item  # its task wakes the main thread, if that is waiting for a held one
+                with suppress(queue.Empty):
+                    held.append(rival.tasks.result().get_nowait())
+                # Keep the interpreter's lock from the main thread until its timeout has passed.
+                busy_until = time.perf_counter() + 0.002
+                while time.perf_counter() < busy_until:
+                    pass
+                time.sleep(0.0005)
+            for taken, outcome in held:
+                outcome.put(taken)
             while len(answered) <= item:  # as when the reader is held back
                 time.sleep(0.001)
 
-    within(20, lambda: answered.extend(share_out(abs, items(), [Snatcher(), Snatcher()])))
-    assert answered == list(range(100))
+    within(20, lambda: answered.extend(share_out(abs, items(), [rival])))
+    assert answered == list(range(60))
