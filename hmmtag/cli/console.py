@@ -8,16 +8,13 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
-from typing import TYPE_CHECKING, NoReturn, TextIO
+from typing import NoReturn, TextIO
 
 import click
 
 from hmmtag.compute.files import check_writable, is_stream, naming, open_descriptor, replacing
 from hmmtag.compute.runtime import tidying
 from hmmtag.errors import printable
-
-if TYPE_CHECKING:
-    from click._termui_impl import ProgressBar
 
 _PATIENCE = 0.5  # seconds before a progress bar appears
 
@@ -120,17 +117,17 @@ def progress(paths: Sequence[str], hidden: bool) -> Iterator[Callable[[int], Non
         yield None
         return
     due = time.monotonic() + _PATIENCE
-    bar: ProgressBar[int] = click.progressbar(
+    bar = click.progressbar(
         count(),  # never drawn from; click wants it where the length is unknown
         total_size(paths) or None,
         hidden=True,
-        item_show_func=lambda _: f"{bar.pos / 1e6:,.1f} MB",
+        item_show_func=lambda done: f"{(done or 0) / 1e6:,.1f} MB",
         file=sys.stderr,
     )
 
     def advance(amount: int) -> None:
         bar.hidden = time.monotonic() < due or bar.pos + amount < 1 << 20
-        bar.update(amount)
+        bar.update(amount, bar.pos + amount)
 
     with tidying(bar.render_finish):  # which gives the cursor back
         try:
