@@ -39,11 +39,13 @@ _GROUPED = r"\d{1,3}(?P<mark>[,.'\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=m
 _grouped = re.compile(_GROUPED).fullmatch
 _has_grouped = re.compile(rf"(?:^| ){_GROUPED}(?: |$)").search
 
-_plain = re.compile(r"(?!.*_)[^\W\d][\w.'&+-]*+(?: [\w.'&+-]++)*+").fullmatch
+_PLAIN = r'[^\s",;，/|:：、_]++'
+_plain = re.compile(rf"(?=[^\W\d]){_PLAIN}(?: (?!\d+ ){_PLAIN})*+").fullmatch
 _comment = re.compile(r'\s*"?(?:#+(?: |\s*$)|```)').match
 _list_mark = re.compile(r"(?:[(（]?\d{1,6}[.)）、．](?: +\D|[\u2e80-\U0003ffff])|[-*•·] +\D)").match
 _list_number = re.compile(r"[(（]?\d{1,6}[.)）、．]?").fullmatch
 _joined_tag = re.compile(r"(?:\S{2,}|[^\0-\x7f])(?:[/|:：、]|_(?=[A-Z]))(\w+)").fullmatch
+_whole_line = re.compile(r"\S+ \d+ ([a-z]+|[A-Z]{2,3})").fullmatch  # pasted into one column
 _SPACED = re.compile(r"[^\S\xa0\u202f]+|(?<!\d)\s|\s(?!\d{3})")  # but not within 1 200
 
 _USE_A_TAB = "if the word has a space in it, put a tab after the word"
@@ -53,19 +55,29 @@ _UNNUMBER = "remove the list's numbers or bullets, or put a tab after each word"
 def read_entries(blocks: Iterable[Block]) -> Iterator[Parsed]:
     """The entry of each line. A block that starts at line 1 starts another file."""
     table = Table()
-    # What follows a plain word means the same after any word of its kind, so it is parsed once.
-    tails: dict[tuple[str, str, bool, bool, bool], tuple[str | None, float | None]] = {}
+    # What follows a plain word and its count means the same after any word of its kind, so it is
+    # parsed once.
+    tails: dict[tuple[object, ...], Parsed] = {}
     for block in blocks:
         if block.line == 1:
             with block.locating():
                 table, tails = _table_of(block.text), {}
-        delimiter = table.delimiter
+        delimiter, in_order = table.delimiter, not table.header or table.frequency == 1
         for number, line in enumerate(table.body(block.text, block.line).split("\n"), block.line):
             word, mark, tail = line.partition(delimiter if delimiter in line else SPACE)
+            count, _, rest = tail.partition(mark or SPACE)
+            counted = in_order and count.isdecimal()
+            key = (
+                mark,
+                counted,
+                rest if counted else tail,
+                word >= _CJK,
+                word.islower(),
+                word.isupper(),
+            )
             plain = (word.isalpha() or _plain(word)) and len(word) <= MAX_ENTRY
-            key = (mark, tail, word >= _CJK, word.islower(), word.isupper())
             if plain and (known := tails.get(key)):
-                yield word, known[0], known[1]
+                yield word, known[1], float(count) if counted else known[2]
             elif line.strip() not in ("", table.header) and not _comment(line):
                 try:
                     entry = _parse(line, table)
@@ -73,7 +85,7 @@ def read_entries(blocks: Iterable[Block]) -> Iterator[Parsed]:
                     raise HmmtagError(error.message, block.source, number) from None
                 if entry:
                     if plain and entry[0] == word and not table.word:
-                        tails[key] = entry[1:]
+                        tails[key] = entry
                     yield entry
 
 
@@ -114,7 +126,13 @@ def _are_marks(word: str, cells: list[str]) -> bool:
 
 def _is_tag(word: str, text: str) -> bool:
     """Whether a text that could be the rest of a word is its tag."""
-    test = _chinese_tag if word >= _CJK else _english_tag if word.islower() else _open_tag
+    test = (
+        _chinese_tag
+        if word >= _CJK
+        else _english_tag
+        if word.islower() or word.isdigit()
+        else _open_tag
+    )
     return bool(test(_tidied(text))) or (word.isupper() and text.isupper() and len(text) > 5)
 
 
@@ -178,6 +196,8 @@ def _in_cells(line: str, cells: list[str], table: Table) -> Parsed:
     marks = [(mark, _amount(mark)) for each in rest for mark in _SPACED.split(each) if mark]
     tags = [mark for mark, amount in marks if amount is None]
     amounts = [amount for _, amount in marks if amount is not None]
+    if not marks and (pasted := _whole_line(word)) and _chinese_tag(pasted[1]):
+        return _between_spaces(word)
     if len(tags) > 1 or len(amounts) > 1:
         raise _malformed(line, "remove the other cells, or name the columns in a header row")
     if tags and tags[0] >= _CJK and not (table.header or _is_tag(_CJK, tags[0])):

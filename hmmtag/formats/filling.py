@@ -57,7 +57,7 @@ def _table_of(text: str, filling: Filling) -> Table:
         word, second = cells[0].strip(), cells[1].strip()
         if columns.are_ids([word]) and second:
             return second[:1].isalpha() or filling.is_tag(word, second)
-        return not word.endswith(SPACE) and _is_replaceable(word, second, filling)
+        return _is_replaceable(word, second, filling) or (second.isalpha() and second.isascii())
 
     table = delimited.find_table(text, 1, is_row)
     if table.start:

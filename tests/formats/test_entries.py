@@ -28,6 +28,7 @@ READ = {
     **dict.fromkeys(["云杉木,50,n", "云杉木\tn\t50", "云杉木 n 50", "云杉木，50，n"], (SPRUCE,)),
     **dict.fromkeys(["云杉木\t50 n", '"云杉木 50 n"', "云杉木\u300050\u3000n"], (SPRUCE,)),
     **dict.fromkeys(["云杉木\t50\tn.", "云杉木 50 ｎ"], (SPRUCE,)),
+    "蓝莓酱\t\n云杉木 50 n\t": [*whole("蓝莓酱"), SPRUCE],
     "蓝莓酱 nz 8": [("蓝莓酱", "nz", 8)],
     "星河 14 100 nz": [("星河 14", "nz", 100)],
     "iPhone 15 100\nNova OS 7\nVitamin D\t": [
@@ -127,6 +128,25 @@ def test_any_text_gives_entries_or_an_error(text):
         assert all(word for word, _, _ in entries(text))
     except HmmtagError as error:
         assert error.source == "a.txt"
+
+
+@given(
+    st.lists(
+        st.sampled_from(["云杉", "zorp", "Nova", "AI", "a 5 n", "c#"]), min_size=2, max_size=2
+    ),
+    st.lists(st.sampled_from(["5", "70", "n", "CD", "Pro", "ACRONYM", ""]), max_size=3),
+    st.sampled_from(" \t"),
+)
+def test_a_line_is_read_alike_after_any_other(words, marks, gap):
+    def last(*lines):
+        try:
+            return entries("\n".join(lines))[-1]
+        except HmmtagError:
+            return None
+
+    first, second = (gap.join([word, *marks]) for word in words)
+    first = first.replace("70", "8")
+    assert last(first, second) == (last(first) and last(second))
 
 
 def test_a_spreadsheet_s_dictionary_is_used():

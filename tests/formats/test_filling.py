@@ -46,6 +46,7 @@ def test_the_layout_does_not_depend_on_how_the_lines_arrive(before, monkeypatch)
     ("text", "message"),
     [
         ("Dogs\tdog\nbark\tbark\n", '"dog" seems to be no tag, and would be lost; pass --column 3'),
+        ("Dogs,dog\nbark,bark\n", '"dog" seems to be no tag, and would be lost'),
         ("ice cream\nhot dog\n", '"ice cream" could be one word, or a word and its tag'),
         ("Vitamin D\nNova OS\n", '"Vitamin D" could be one word, or a word and its tag'),
         ("Audio CD\nplayers\n", '"Audio CD" could be one word, or a word and its tag'),
