@@ -16,7 +16,7 @@ from hmmtag.scoring.cuts.settings import SETTINGS, Settings
 from hmmtag.text import bmes
 from hmmtag.text.characters import CASED, LETTER, has, kinds_of
 from hmmtag.text.simplified import fallbacks
-from hmmtag.text.text import codes_of, string_of
+from hmmtag.text.text import Spans, Text, codes_of, string_of
 
 _MOST_CHARACTERS = 1 << 14  # rarer ones count as unseen
 _SCORE_LIMIT = 100  # nats; 16 bits hold the five scores that make up a trigram's
@@ -103,4 +103,11 @@ def alphabet_of(model: Model) -> Alphabet:
 
 
 def _joins(model: Model, alphabet: Alphabet) -> Joins:
-    return learn_joins(model.words, alphabet.folding(), alphabet.spaced_letters)
+    """Listed words such as T恤 count as the corpus's do, unless they have a digit or a sign."""
+    mixed = []
+    for lexicon in model.lexicons if alphabet.spaced_letters else ():
+        text = Text(lexicon.words)
+        lines = distinct(text.line_ends.searchsorted(has(text.kinds, CASED).nonzero()[0]))
+        mixed += text.words(Spans(text.line_starts().take(lines), text.line_ends.take(lines)))
+    words = dict.fromkeys(filter(str.isalpha, mixed), 1) | model.words
+    return learn_joins(words, alphabet.folding(), alphabet.spaced_letters)

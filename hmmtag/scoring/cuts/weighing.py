@@ -34,9 +34,9 @@ from hmmtag.text.text import Text
 _FOLDS = 4
 _BATCH = 1 << 14  # positions
 _PASSES, _LEAST_STEPS = 3, 40
-_RATE, _SCALE_RATE = 0.2, 0.03  # AdaGrad's first steps
+_RATE, _SCALE_RATE = 0.1, 0.03  # AdaGrad's first steps
 _SCALE, _LEAST_SCALE = 0.4, 0.2  # where it starts, and where a small corpus could drive it below
-_PRIOR = 0.5  # nats for a listed word that is cut as one, where the corpus shows nothing else
+_PRIOR = 0.4  # nats for a listed word that is cut as one, where the corpus shows nothing else
 
 
 class _Batch(NamedTuple):
