@@ -6,6 +6,7 @@ BIN = $(abspath $(VENV))/bin
 PUBLIC = corpora/public
 EWT = $(PUBLIC)/ud-english-ewt/en_ewt-ud-train.conllu
 DAILY = $(PUBLIC)/peoples-daily-1998/199801.txt
+ZH_LISTS = --lexicon $(PUBLIC)/word-lists/jieba.txt --lexicon $(PUBLIC)/word-lists/cutword.txt
 export CORPORA
 
 .PHONY: demo test test-install test-scale test-lowest lint corpora models tune bench bench-training bench-accuracy
@@ -49,9 +50,10 @@ train = "$(BIN)/hmmtag" train $(2) --metadata models/metadata/$(1).yaml -o model
 
 models: $(VENV)/installed corpora
 	"$(BIN)/python" corpora/simplified.py $(PUBLIC)/unihan/Unihan_Variants.txt > hmmtag/text/simplified.txt
+	"$(BIN)/python" corpora/cedict.py $(PUBLIC)/word-lists/cedict.txt.gz > $(PUBLIC)/cedict.txt
 	$(call train,en-penn,$(EWT) --column xpos)
 	$(call train,en-upos,$(EWT) --column upos)
-	$(call train,zh-seg,$(DAILY) --task segment)
+	$(call train,zh-seg,$(DAILY) --task segment $(ZH_LISTS) --lexicon $(PUBLIC)/cedict.txt)
 	$(call train,zh-pos,$(DAILY))
 
 # TUNE="tagger --only weight" narrows the search.

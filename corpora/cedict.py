@@ -3,6 +3,12 @@
 import gzip
 import sys
 
-with gzip.open(sys.argv[1], "rt", encoding="utf-8") as entries:
-    words = {entry.split(" ")[1] for entry in entries if not entry.startswith("#")}
-sys.stdout.buffer.write("".join(f"{word}\t1\n" for word in sorted(words)).encode())
+
+def simplified_words(path: str) -> list[str]:
+    with gzip.open(path, "rt", encoding="utf-8") as entries:
+        return sorted({entry.split(" ")[1] for entry in entries if not entry.startswith("#")})
+
+
+if __name__ == "__main__":
+    # With a tab after it, a word such as 502 or % can be taken for nothing else.
+    sys.stdout.buffer.write("".join(f"{x}\t\n" for x in simplified_words(sys.argv[1])).encode())

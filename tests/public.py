@@ -10,6 +10,7 @@ from pathlib import Path
 import numpy as np
 
 import hmmtag
+from corpora.cedict import simplified_words
 
 ROOT = Path(__file__).parent.parent
 PUBLIC = ROOT / (os.environ.get("CORPORA") or "corpora/public")
@@ -164,3 +165,8 @@ def calibration_error(confidence, right):
     """Expected calibration error, over ten bins of equal width."""
     bins = np.minimum(confidence * 10, 9).astype(int)
     return np.abs(np.bincount(bins, confidence - right)).sum() / len(right)
+
+
+def chinese_lists():
+    """The word lists of `zh-seg`, as `train` takes them."""
+    return [WORD_LISTS["jieba"], WORD_LISTS["cutword"], simplified_words(WORD_LISTS["cedict"])]

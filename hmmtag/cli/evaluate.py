@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 @options.files("GOLD...")
 @options.model
 @options.dictionaries
+@options.force
 @options.output_format("text", "json")
 @options.task
 @options.corpus_shape
@@ -31,6 +32,7 @@ def command(
     files: list[str],
     model: str | None,
     dictionaries: tuple[str, ...],
+    force: bool,
     format_: str | None,
     task: Task | None,
     input_format: str | None,
@@ -67,7 +69,7 @@ def command(
                 analyser = models.tagger_for(
                     " ".join(corpus.first.tokens().spelled_out()), name, plain
                 )
-        analyser = analyser.with_dictionary(*dictionaries) if dictionaries else analyser
+        analyser = analyser.obeying(models.open_dictionary(dictionaries, force))
         gold = (section.read() for section in corpus)
         report: TaggingReport | SegmentationReport
         if isinstance(analyser, Tagger):

@@ -20,6 +20,7 @@ _PAGE_WIDTH = 100  # where the output is no terminal
 @click.argument("text", nargs=-1, required=True)
 @options.model
 @options.dictionaries
+@options.force
 @click.option(
     "--algorithm",
     type=click.Choice(["viterbi", "forward", "backward", "posterior"]),
@@ -36,6 +37,7 @@ def command(
     text: tuple[str, ...],
     model: str | None,
     dictionaries: tuple[str, ...],
+    force: bool,
     algorithm: str,
     format_: str | None,
     tokenized: bool,
@@ -52,8 +54,7 @@ def command(
     name = models.choose(model, "tag", quiet)
     console.refuse_overwriting(output, [*dictionaries, models.file_of(name)])
     analyser = load(name, plain=plain) if model else models.tagger_for(line, name, plain)
-    if dictionaries:
-        analyser = analyser.with_dictionary(*dictionaries)
+    analyser = analyser.obeying(models.open_dictionary(dictionaries, force))
     with without_line:
         table = trellis(analyser, line, algorithm, tokenized)
     width = shutil.get_terminal_size().columns if console.on_terminal(output) else _PAGE_WIDTH

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
+import click
+
 from hmmtag.cli.console import note
 from hmmtag.options import BUNDLED_MODELS, Task
 
@@ -38,11 +40,23 @@ def file_of(name: str | None) -> str | None:
     return bundled_path(name) if name and name in BUNDLED_MODELS else name
 
 
-def open_segmenter(name: str, plain: bool, dictionaries: Sequence[str] = ()) -> "Segmenter":
+def open_dictionary(paths: Sequence[str], force: bool) -> "Dictionary | None":
+    if not paths:
+        if force:
+            raise click.UsageError("--force is for a dictionary; give one with -u")
+        return None
+    from hmmtag.model.dictionaries import load_dictionary
+
+    return load_dictionary(paths, force=force)
+
+
+def open_segmenter(
+    name: str, plain: bool, dictionaries: Sequence[str] = (), force: bool = False
+) -> "Segmenter":
     from hmmtag.loading import load_segmenter
 
-    segmenter = load_segmenter(name, plain=plain)
-    return segmenter.with_dictionary(*dictionaries) if dictionaries else segmenter
+    dictionary = open_dictionary(dictionaries, force)
+    return load_segmenter(name, plain=plain).obeying(dictionary)
 
 
 def open_router(
@@ -51,13 +65,13 @@ def open_router(
     plain: bool,
     dictionaries: Sequence[str] = (),
     segmenter: str | None = None,
+    force: bool = False,
 ) -> "Router":
     """`automatic` says that the user named no model, so that Chinese lines may go to zh-pos."""
     from hmmtag.loading import load_tagger
-    from hmmtag.model.dictionaries import load_dictionary
     from hmmtag.tools.routing import Router
 
-    dictionary = load_dictionary(dictionaries) if dictionaries else None
+    dictionary = open_dictionary(dictionaries, force)
     cutter = open_segmenter(segmenter, plain) if segmenter else None
     tagger = name if automatic and name in BUNDLED_MODELS else load_tagger(name, plain=plain)
     return Router(tagger, automatic, plain, partial(_equip, dictionary, cutter))

@@ -102,6 +102,9 @@ dictionaries = click.option(
     multiple=True,
     help="A user dictionary: `word [frequency] [tag]` on each line. May be repeated.",
 )
+force = click.option(
+    "--force", is_flag=True, help="With -u, make every occurrence of an entry a word."
+)
 jobs = click.option(
     "-j",
     "--jobs",

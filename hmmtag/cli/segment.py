@@ -14,6 +14,7 @@ _BLOCK_BYTES = 384 << 10  # twice the usual, as a byte takes less work here
 @options.files()
 @options.model
 @options.dictionaries
+@options.force
 @options.output_format("text", "bmes", "tsv", "conllu", "jsonl")
 @click.option(
     "-d", "--delimiter", default=" ", help="What goes between words in text.  [default: a space]"
@@ -34,6 +35,7 @@ def command(
     files: list[str],
     model: str | None,
     dictionaries: tuple[str, ...],
+    force: bool,
     format_: str | None,
     delimiter: str,
     search: bool,
@@ -57,7 +59,7 @@ def command(
     from hmmtag.formats.writers import Style
     from hmmtag.tools.segmenting import segment_lines
 
-    segmenter = models.open_segmenter(name, plain, dictionaries)
+    segmenter = models.open_segmenter(name, plain, dictionaries, force)
     style = Style(format_, options.as_typed(delimiter), console.wants_colour(output))
     lines.run(
         partial(segment_lines, segmenter, style, search, confidence, nbest),

@@ -19,6 +19,7 @@ from hmmtag.formats.universal import FORM, MISC
 @options.files()
 @options.model
 @options.dictionaries
+@options.force
 @options.output_format("slash", "tsv", "conllu", "jsonl")
 @options.tokenized
 @click.option(
@@ -48,6 +49,7 @@ def command(
     files: list[str],
     model: str | None,
     dictionaries: tuple[str, ...],
+    force: bool,
     format_: str | None,
     tokenized: bool,
     segmenter: str | None,
@@ -84,7 +86,7 @@ def command(
     from hmmtag.tools import tagging as pipeline
 
     router = models.open_router(
-        name, model is None and segmenter is None, plain, dictionaries, segmenter
+        name, model is None and segmenter is None, plain, dictionaries, segmenter, force
     )
     style = Style(format_, colour=console.wants_colour(output), column=column)
     request = pipeline.Request(router, style, confidence, nbest)

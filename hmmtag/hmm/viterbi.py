@@ -56,16 +56,12 @@ def trace(lattice: Lattice, table: Array, last: int) -> tuple[Ints, int]:
     return states[:, 0].T.ravel(), origin.item()
 
 
-def path_scores(stream: Stream, path: Ints) -> Floats:
-    """The natural-log score of the edge that `path` takes at each position."""
-    return np.concatenate(
-        [
-            stream.lattice(lanes).path_edges(
-                path, np.arange(lanes.start, min(lanes.stop, len(path)))
-            )
-            for lanes in stream.windows
-        ]
-    )
+def path_scores(stream: Stream, path: Ints, positions: Ints | None = None) -> Floats:
+    """The natural-log score of the edge that `path` takes at each position, or at these."""
+    positions = np.arange(len(path)) if positions is None else positions
+    parts = np.split(positions, positions.searchsorted([lanes.stop for lanes in stream.windows]))
+    pairs = zip(stream.windows, parts, strict=False)
+    return np.concatenate([stream.lattice(lanes).path_edges(path, part) for lanes, part in pairs])
 
 
 def viterbi_table(stream: Stream) -> tuple[Floats, Ints, Ints]:

@@ -18,18 +18,21 @@ if TYPE_CHECKING:
 Entries = Iterable[str | Entry | tuple[str, str]]
 
 
-def load_dictionary(paths: Sequence[StrPath], entries: Entries = ()) -> Dictionary:
+def load_dictionary(
+    paths: Sequence[StrPath], entries: Entries = (), force: bool = False
+) -> Dictionary:
     """Compiled, through the cache."""
     extra = _checked(entries)
-    blocks = [block for path in paths for block in _blocks(path)]
+    files = list(map(_blocks, paths))
     digest = hashlib.sha256(ascii(extra).encode())
-    for block in blocks:
+    for block in (blocks := [block for blocks in files for block in blocks]):
         digest.update(f"{block.line} {len(block.text)} {block.text}".encode())
-    return cached(
+    compiled = cached(
         f"{digest.hexdigest()}-dictionary",
         sum(len(block.text) for block in blocks),
-        lambda: Compiled.of(compile_dictionary([*read_entries(blocks), *extra])),
-    ).fetch(Dictionary)
+        lambda: Compiled.of(compile_dictionary([[*read_entries(each)] for each in files], extra)),
+    )
+    return compiled.fetch(Dictionary)._replace(force=force)
 
 
 def load_lexicons(lists: Iterable[StrPath | Entries]) -> "tuple[Lexicon, ...]":

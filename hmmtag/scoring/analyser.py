@@ -86,15 +86,19 @@ class Analyser:
             file.write(self.file.data)
 
     def with_dictionary(
-        self, *paths: StrPath, entries: "Iterable[str | Entry | tuple[str, str]]" = ()
+        self,
+        *paths: StrPath,
+        entries: "Iterable[str | Entry | tuple[str, str]]" = (),
+        force: bool = False,
     ) -> Self:
         """A copy that obeys these dictionary files and entries, in place of any it had.
 
         An entry is a word, a (word, tag) pair or an `Entry`. A mapping gives words their tags.
+        With `force`, an entry is a word even where it cuts through one that the model is sure of.
         """
         from hmmtag.model.dictionaries import load_dictionary
 
-        return self.obeying(load_dictionary(paths, entries))
+        return self.obeying(load_dictionary(paths, entries, force))
 
     def obeying(self, dictionary: "Dictionary | None") -> Self:
         """A copy with this compiled dictionary."""

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints
+from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.compute.hashing import HashTable
 from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.catalog import ModelFile
@@ -45,6 +45,9 @@ class KnownWords:
     def occurrences(self, text: Text) -> Spans:
         """Every known word of two or more characters, overlapping or not."""
         return occurrences(self._words.counts, text, self._fold).spans
+
+    def holds(self, text: Text, words: Spans) -> Bools:
+        return values_of(self._words.counts, text, words, self._fold) > 0
 
     def names(self, text: Text, words: Spans) -> Spans:
         """The pairs of adjacent words that are more likely a surname and a given name."""

@@ -90,15 +90,14 @@ class Segmenter(Analyser):
         excerpt = self.scorer.normalised(original)
         text, scorer = excerpt.text, self.scorer
         symbols, gaps = scorer.read(text)
-        unbreakable = gaps.joined.copy() if search else gaps.joined
-        stream, cuts = self.decode(text, symbols, gaps)
+        stream, (symbols, _, cuts) = self.decode(text, symbols, gaps)
 
         def analysis_of(cuts: Bools) -> Analysis:
             analysis = Analysis.of(text, text.between_cuts(cuts), self.name)
             if confidence:
                 posteriors = self._posteriors(stream, scorer.path(symbols, cuts), analysis.spans)
                 return analysis._replace(confidence=posteriors)
-            return self._with_parts(analysis, unbreakable) if search else analysis
+            return self._with_parts(analysis, gaps.joined) if search else analysis
 
         if nbest is None:
             return analysis_of(cuts).within(original, excerpt)
@@ -115,32 +114,27 @@ class Segmenter(Analyser):
     def words_to_tag(self, text: Text) -> Spans:
         """The words of some normalised lines. A line that is already cut is left as it is."""
         symbols, gaps = self.scorer.read(text)
-        by_rule = gaps.cut.copy()
-        _, cuts = self.decode(text, symbols, gaps)
-        by_dictionary = gaps.cut & ~by_rule
+        _, (symbols, narrowed, cuts) = self.decode(text, symbols, gaps)
+        by_dictionary = narrowed.cut & ~gaps.cut
         restore_cut_lines(
             cuts, by_dictionary, text, self.scorer.word_length, partial(self._scores, symbols)
         )
         return text.between_cuts(cuts)
 
-    def decode(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
-        """The best cuts, and the stream on which they are best."""
+    def decode(
+        self, text: Text, symbols: Ints, gaps: Gaps
+    ) -> tuple[Stream, tuple[Ints, Gaps, Bools]]:
+        """A stream, the symbols and the gaps that the dictionary left it, and its best cuts."""
         if not self.dictionary:
-            return self._best(text, symbols, gaps)
-        from hmmtag.segmenting.dictionary import Constraints
+            stream = self.scorer.stream(symbols, gaps)
+            return stream, (symbols, gaps, self.scorer.best_cuts(stream, symbols, text))
+        from hmmtag.segmenting.dictionary import Holder
 
-        constraints = Constraints(self.dictionary, text, gaps)
-        symbols[constraints.inner_spaces] = self.scorer.unseen
-        while True:
-            _, cuts = self._best(text, symbols, gaps)
-            changed = constraints.enforce(cuts, gaps, symbols, self._scores)
-            # The pieces of a banned word may be banned too, or tip the words beside them.
-            if not (changed and self.dictionary.bans):
-                return self.scorer.stream(symbols, gaps), cuts
+        held = Holder(self.dictionary, self.scorer, self._knows, text).hold(symbols, gaps)
+        return self.scorer.stream(held.symbols, held.gaps), held
 
-    def _best(self, text: Text, symbols: Ints, gaps: Gaps) -> tuple[Stream, Bools]:
-        stream = self.scorer.stream(symbols, gaps)
-        return stream, self.scorer.best_cuts(stream, symbols, text)
+    def _knows(self, text: Text, words: Spans) -> Bools:
+        return self.known_words().holds(text, words)
 
     def _scores(self, symbols: Ints, alternatives: list[Bools]) -> list[Floats]:
         free = np.zeros(len(symbols), bool)

@@ -1,20 +1,22 @@
 """User dictionaries, compiled, and their hold on a tokeniser."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints, offsets_of
 from hmmtag.compute.hashing import HashTable
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.text.boundaries import both_sides, either_side, inside, inside_clusters, isolate
-from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, has
+from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, SIGN, has
 from hmmtag.text.spelling import MAX_LENGTH
 from hmmtag.text.text import Spans, Text
 from hmmtag.text.wordlist import build_wordlist, choose_greedily, occurrences, values_of
 
 _NEVER, _UNTAGGED, _FIRST_TAG = 1, 2, 3  # the values of entries in the word list
+_GENERAL = 1 << 24  # is added to the value of an entry that comes from a general word list
+GENERAL_SIZE = 100_000  # a file with more entries is such a list, and no choice of terms
 MAX_ENTRY = MAX_LENGTH - 1
 
 
@@ -33,12 +35,34 @@ class Dictionary(NamedTuple):
     tags: list[str]
     bans: bool  # whether any entry has frequency 0
     spaced: bool  # whether any entry has a space in it
+    force: bool = False  # whether an entry is a word even where a segmenter firmly disagrees
 
     def occurrences(self, text: Text, joined: Bools) -> Spans:
-        """Where entries occur, leaving out those that start or end in a `joined` gap."""
+        return self.matches(text, joined)[0]
+
+    def matches(self, text: Text, joined: Bools) -> tuple[Spans, Bools, Spans]:
+        """Where entries occur, which of them are general, and where words of frequency 0 occur.
+
+        None starts or ends in a `joined` gap, except that one with a sign may touch a number:
+        km/h80 has km/h, but MP3 has no MP.
+        """
         spans, values = occurrences(self.wordlist, text)
-        cut_inside = joined.take(spans.starts - 1) | joined.take(spans.ends - 1)
-        return spans.select((values != _NEVER) & ~cut_inside)
+        ends = np.stack(spans) - 1
+        clear = ~(joined.take(ends[0]) | joined.take(ends[1]))
+        if text.present & DIGIT and len(others := (~clear).nonzero()[0]):
+            signs, ends = offsets_of(has(text.kinds, SIGN)), ends[:, others]
+            kinds = text.kinds.take(ends) | text.kinds.take(ends + 1)
+            apart = ~joined.take(ends) | has(kinds, DIGIT) & has(kinds, LETTER)
+            clear[others] = apart.all(axis=0) & (np.diff(signs.take(ends + 1), axis=0)[0] > 0)
+        never = values == _NEVER
+        wanted = clear & ~never
+        return spans.select(wanted), values[wanted] >= _GENERAL, spans.select(clear & never)
+
+    def holds(self, text: Text, words: Spans) -> Bools:
+        """Which of these words are entries, other than general ones."""
+        values = values_of(self.wordlist, text, words)
+        held: Bools = (values > _NEVER) & (values < _GENERAL)
+        return held
 
     def banned(self, text: Text, words: Spans) -> Bools:
         """Which of these words have frequency 0."""
@@ -47,20 +71,26 @@ class Dictionary(NamedTuple):
 
     def tags_of(self, text: Text, words: Spans) -> Ints:
         """Each word's index in `tags`, or -1."""
-        tags: Ints = np.maximum(values_of(self.wordlist, text, words) - _FIRST_TAG, -1)
+        tags: Ints = np.maximum(values_of(self.wordlist, text, words) % _GENERAL - _FIRST_TAG, -1)
         return tags
 
 
-def compile_dictionary(entries: Iterable[tuple[str, str | None, float | None]]) -> Dictionary:
-    """A later entry for a word replaces an earlier one."""
+def compile_dictionary(
+    files: Iterable[Sequence[tuple[str, str | None, float | None]]], chosen: Sequence[Entry] = ()
+) -> Dictionary:
+    """From some files, and then these entries. A later entry for a word replaces one before."""
     tags: dict[str, int] = {}
-    words, values = [], []
-    for word, tag, frequency in entries:
-        words.append(word)
-        if frequency == 0:
-            values.append(_NEVER)
-        else:
-            values.append(_FIRST_TAG + tags.setdefault(tag, len(tags)) if tag else _UNTAGGED)
+    words: list[str] = []
+    values: list[int] = []
+    terms: set[str] = set()
+    for entries in [*files, chosen]:
+        general = len(entries) > GENERAL_SIZE and entries is not chosen
+        for word, tag, frequency in entries:
+            value = _FIRST_TAG + tags.setdefault(tag, len(tags)) if tag else _UNTAGGED
+            value += _GENERAL * (general and word not in terms)
+            words.append(word)
+            values.append(_NEVER if frequency == 0 else value)
+        terms.update(() if general else (entry[0] for entry in entries))
     wordlist = build_wordlist(words, np.array(values, int))
     return Dictionary(wordlist, list(tags), _NEVER in values, " " in "".join(words))
 

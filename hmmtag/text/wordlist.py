@@ -10,6 +10,7 @@ from hmmtag.text.characters import CharacterTable, plain_codes
 from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
 from hmmtag.text.text import Spans, Text, word_list
 
+_ALL_UP_TO = 8  # characters; of longer words that start at one place, only the longest is found
 _CONTINUES = 1  # the low bit of a value: some longer word starts like this
 _MOST_VALUE = (1 << 25) - 1
 
@@ -60,20 +61,31 @@ def values_of(
 
 
 def occurrences(wordlist: HashTable, text: Text, fold: CharacterTable = plain_codes) -> Occurrences:
-    """Every occurrence of a word of two or more characters, overlapping or not."""
+    """Every occurrence of a word of two or more characters, overlapping or not.
+
+    A long word hides a shorter long one that starts with it, so that a place has few occurrences.
+    """
     found = [np.zeros(0, np.int64)]
     for offset, size, spelling in spellings(text.codes, fold):
         # No word ends in the text's last character, so no span needs to pass it.
         starts = np.arange(min(size, len(text) - offset - 2))
+        longest = None
         for length in range(2, MAX_LENGTH + 1):
             cells = wordlist(spelling.keys(starts, starts + length))
             words = (cells > _CONTINUES).nonzero()[0]
             place = (starts.take(words) + offset) << 9 | length
-            found.append(place << 26 | cells.take(words) >> 1)
+            matches = place << 26 | cells.take(words) >> 1
+            if length <= _ALL_UP_TO:
+                found.append(matches)
+            else:
+                longest = np.zeros(size, np.int64) if longest is None else longest
+                longest[starts.take(words)] = matches
             starts = starts.compress((cells & _CONTINUES).astype(bool))
             starts = starts[: starts.searchsorted(len(text) - offset - length - 1)]
             if not len(starts):
                 break
+        if longest is not None:
+            found.append(longest.compress(longest > 0))
     packed = np.concatenate(found)  # start, length and value in one number, to sort them together
     packed.sort()
     starts = packed >> 35

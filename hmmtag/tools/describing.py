@@ -72,6 +72,8 @@ def _likeliest(tags: tuple[str, ...], row: Floats) -> list[str]:
 def describe_word(analyser: Tagger | Segmenter, word: str) -> Iterator[str]:
     model = analyser.counts()
     base = Base(smooth(model))
+    if lists := [each.name for each in model.lexicons if f"\n{word}\n" in "\n" + each.words]:
+        yield f"{word}: listed in {', '.join(lists)}"
     if isinstance(analyser, Segmenter):
         yield f"{word}: seen {model.words.get(word, 0):,} times as a word"
         yield f"cut on its own: {' '.join(analyser.segment(word))}"

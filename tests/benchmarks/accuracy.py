@@ -107,10 +107,10 @@ def temperatures():
     for name, model, truth in (
         ("en-upos", hmmtag.load("en-upos"), gold(EWT["dev"])),
         ("en-penn", hmmtag.load("en-penn"), gold(EWT["dev"], column=XPOS)),
-        ("zh-seg", hmmtag.train(earlier, task="segment"), tuning),
+        ("zh-seg", hmmtag.train(earlier, task="segment", lexicons=public.chinese_lists()), tuning),
         ("zh-pos", hmmtag.train(earlier), tuning),
     ):
-        losses = {tenths / 10: log_loss(model, truth, tenths / 10) for tenths in range(10, 31)}
+        losses = {tenths / 10: log_loss(model, truth, tenths / 10) for tenths in range(10, 36)}
         row(f"`{name}`", min(losses, key=losses.get))
 
 

@@ -6,18 +6,39 @@ is 0, or when any other constant is halved. Copy the values that you want into i
 """
 
 import argparse
+from functools import lru_cache, partial
 from statistics import fmean
 
 import numpy as np
 
 import hmmtag
+from hmmtag.scoring.cuts.compiling import compile_segmenter
+from hmmtag.scoring.cuts.scorer import ContextScorer
+from hmmtag.scoring.cuts.settings import SETTINGS
 from hmmtag.scoring.tags import settings as tag_settings
-from tests.public import DAILY, DAILY_TUNING, EWT, FRENCH, GUM, HUNGARIAN, VIETNAMESE, gold
+from tests.public import (
+    DAILY,
+    DAILY_TUNING,
+    EWT,
+    FRENCH,
+    GUM,
+    HUNGARIAN,
+    VIETNAMESE,
+    chinese_words,
+    gold,
+    span_f1,
+    words_of,
+)
 from tests.scoring.compiled_tags import CompiledTagger
 
 STEP = 1.25
 LEAST_GAIN = 0.01  # points, in the mean over the splits; less is noise
-MOST = {"discount": 0.95, "share": 0.95}  # by the end of a constant's name
+MOST = {
+    "discount": 0.95,
+    "share": 0.95,
+    "discount_1": 0.95,
+    "discount_2": 1.95,
+}  # by the end of a constant's name
 
 
 def constants(settings, prefix=""):
@@ -99,7 +120,26 @@ def tagger():
     }
 
 
-SCORERS = {"tagger": tagger}  # each gives its settings and its splits
+def segmenter():
+    """On the counts alone: the weights of word lists are learned on top of these."""
+    daily = words_of(DAILY)
+    model = hmmtag.train(daily[: DAILY_TUNING.start], task="segment")
+    counts = model.counts()
+
+    @lru_cache(1)
+    def scorer(settings):
+        return ContextScorer(*compile_segmenter(counts, settings))
+
+    def f1(truth, settings):
+        model.scorer = scorer(settings)
+        return 100 * span_f1(truth, list(model.segment_many(map("".join, truth))))
+
+    sets = {"People's Daily": daily[DAILY_TUNING]}
+    sets |= {name: chinese_words(name) for name in ("GCDT", "zx", "dm")}
+    return SETTINGS, {name: partial(f1, truth) for name, truth in sets.items()}
+
+
+SCORERS = {"tagger": tagger, "segmenter": segmenter}  # each gives its settings and its splits
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)

@@ -7,6 +7,7 @@ from collections import Counter, defaultdict
 from math import log, log1p
 
 EDGE = "\n"
+PAIRS = ["SS", "SB", "BE", "BM", "ES", "EB", "ME", "MM"]  # in the order of a row of weights
 FOLLOWERS = {"B": "ME", "M": "ME", "E": "BS", "S": "BS"}
 
 
@@ -96,6 +97,46 @@ class Reference:
             )
             terms["trigram's back-off"] += log(self.third.keep(history))
             terms["own label"] += s.own_label_weight * log(own)
-            terms["cut"] += s.cut_bonus * (label in "ES")
-            terms["strangers"] -= s.strangers_penalty * strangers
+            terms["cut"] += s.cut_weight * (label in "ES")
+            terms["strangers"] -= s.strangers_weight * strangers
         return terms
+
+
+def level(frequency):
+    return min(2 + (frequency.bit_length() - 1) // 2, 9) if frequency else 1
+
+
+def levels(run, own, lists):
+    """What each source says of a run. `own` and each of `lists` map words to frequencies."""
+    found = {
+        name: level(words[run]) for name, words in {"corpus": own, **lists}.items() if run in words
+    }
+    if found:
+        found["agreement"] = min(len(found), 9)
+    longer = [word for words in lists.values() for word in words if len(run) < len(word) <= 8]
+    for name, has in {"openings": str.startswith, "endings": str.endswith}.items():
+        if len(run) < 3 and (count := sum(has(word, run) for word in longer)):
+            found[name] = level(count)
+    return found
+
+
+def place(length, back):
+    """Of the character that is `back` before a word's last, or None if nothing is paid there."""
+    if length <= 3:
+        return None if back else length - 1
+    if length <= 6:
+        return {4: 3, 5: 7, 6: 12}[length] + back
+    return 12 + (min(back, 3) if back < length - 2 else back - length + 6)
+
+
+def listed_terms(words, own, lists, trust):
+    """What word lists add to a line's score, source by source."""
+    line, labels, terms = "".join(words), "S" + labels_of(words), defaultdict(float)
+    for end in range(1, len(line) + 1):
+        for length in range(1, min(end, 8) + 1):
+            for source, height in levels(line[end - length : end], own, lists).items():
+                for back in range(length):
+                    if (where := place(length, back)) is not None:
+                        pair = PAIRS.index(labels[end - back - 1 : end - back + 1])
+                        terms[source] += trust[source][where][height][pair]
+    return terms

@@ -1,12 +1,14 @@
 import re
+import tracemalloc
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
+from hmmtag.text.dictionary import GENERAL_SIZE
 from tests import strategies
-from tests.running import run, write
+from tests.running import error_of, run, write
 
 
 @pytest.mark.parametrize("plain", ["", "--plain"])
@@ -74,7 +76,7 @@ han = st.text("研究生命的", min_size=2, max_size=4)
 
 @given(st.lists(han, max_size=4), st.lists(st.text("研究生命的", max_size=14), max_size=4))
 def test_every_occurrence_is_a_word_or_overlaps_one_that_is(chinese, entries, lines):
-    held = chinese.with_dictionary(entries=entries)
+    held = chinese.with_dictionary(entries=entries, force=True)
     for line, tokens in zip(lines, held.tokenize_many(lines), strict=True):
         assert tokens == held.tokenize(line)
         chosen = [token for token in tokens if token.text in entries]
@@ -105,3 +107,57 @@ def test_any_dictionary_gives_an_error_or_loses_nothing(chinese, english, entrie
     for each in tokens:
         found = "".join(token.text for token in each)
         assert re.sub(r"[\s\u200b]", "", found) == re.sub(r"[\s\u200b]", "", line)
+
+
+@pytest.mark.parametrize(
+    ("entries", "words"),
+    [
+        ("京东 美的", "在 京东 买 美的 空调"),
+        ("京东 美的", "北京 东城区"),
+        ("京东 美的", "最 完美 的"),
+        ("华为 小米", "缩小 米价"),
+        ("中通 快递", "发 中通 快递"),
+        ("中通", "其中 通过"),
+        ("月亮 月亮不睡觉", "我 爱 看 月亮不睡觉"),
+        ("km/h", "时速 km/h 80"),
+        ("mg/dL", "mg/dL 5.4"),
+        ("MP", "MP3"),
+    ],
+)
+def test_an_entry_comes_out_where_it_is_meant(chinese, entries, words):
+    held = chinese.with_dictionary(entries=entries.split())
+    assert held.segment(words.replace(" ", "")) == words.split()
+
+
+def test_force_is_for_gazetteers():
+    words = write("words.txt", "京东\n")
+    assert run(f"segment --force -u {words}", "北京东城区") == "北 京东 城区\n"
+    assert " 京东/" in run(f"tag --force -u {words}", "北京东城区")
+    assert "-u" in error_of("segment --force", status=2)
+
+
+def test_a_general_list_leaves_known_words_to_the_model(chinese):
+    filler = (chr(0x3400 + n // 400) + chr(0x3400 + n % 400) for n in range(GENERAL_SIZE))
+    general = write("general.txt", "\n".join([*filler, "美的", "月亮不睡觉"]))
+    line = "很美的月亮不睡觉"
+    assert chinese.with_dictionary(general).segment(line) == ["很", "美", "的", "月亮不睡觉"]
+    assert "美的" in chinese.with_dictionary(general, force=True).segment(line)
+    assert "美的" in chinese.with_dictionary(write("mine.txt", "美的"), general).segment(line)
+
+
+@given(st.lists(han, max_size=4), st.lists(st.text("研究生命的", max_size=14), max_size=4))
+def test_a_yielding_dictionary_does_not_depend_on_the_batch(chinese, entries, lines):
+    held = chinese.with_dictionary(entries=entries)
+    for line, tokens in zip(lines, held.tokenize_many(lines), strict=True):
+        assert tokens == held.tokenize(line) == held.nbest(line, 1)[0].tokens
+
+
+def test_nested_entries_take_memory_in_step_with_the_text(chinese):
+    held = chinese.with_dictionary(entries=["哈" * length for length in range(2, 256)])
+    tracemalloc.start()
+    words = held.segment("哈" * 20_000)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert "".join(words) == "哈" * 20_000
+    assert max(map(len, words)) == 255
+    assert peak < 20_000 * 4000

@@ -127,11 +127,11 @@ def _bigrams(
 
     own_label = (totals + 0.5) / (totals.sum(axis=1, keepdims=True) + 2)
     by_label = np.log(keep).reshape(count, LABELS) + settings.own_label_weight * np.log(own_label)
-    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += settings.cut_bonus
+    by_label[:, SLOTS_OF_LABEL[bmes.CLOSES_WORD]] += settings.cut_weight
     by_character = settings.unigram_weight * np.log(unigram) + by_label[:, _LATER]
     scores = by_character.astype(np.float32).take(np.append(np.arange(count), lasts), axis=0)
     scores.ravel()[cells] += np.log1p(share / backed_off)
-    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= settings.strangers_penalty
+    scores[:count, ~bmes.CLOSES_WORD[LABEL_OF_SLOTS[_EARLIER]]] -= settings.strangers_weight
     return bigram, scores
 
 

@@ -43,6 +43,9 @@ class Gaps(NamedTuple):
     cut: Bools
     joined: Bools
 
+    def copy(self) -> "Gaps":
+        return Gaps(self.cut.copy(), self.joined.copy())
+
     def isolate(self, spans: Spans) -> None:
         """Make each span one word."""
         self.set(inside(spans), cut=False)

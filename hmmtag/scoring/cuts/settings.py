@@ -14,8 +14,8 @@ class Settings(NamedTuple):
     unigram_weight: float = 1.1  # of log P(unit | the label before)
     trigram_weight: float = 0.9  # of what a trigram adds to its bigram
     own_label_weight: float = 0.1  # of log P(label | character), which steadies rare contexts
-    cut_bonus: float = 0.6  # for each cut, since an n-gram model of characters makes too few
-    strangers_penalty: float = 0.45  # for joining two characters that were never side by side
+    cut_weight: float = 0.6  # for each cut, since an n-gram model of characters makes too few
+    strangers_weight: float = 0.45  # for joining two characters that were never side by side
     least_bonus: float = 0.55  # a trigram that adds less is dropped, which keeps the table small
 
 
