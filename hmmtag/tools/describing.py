@@ -25,6 +25,7 @@ def describe(name: str, digest: str, model: Model, whole_matrix: bool) -> Iterat
         tokens, sentences = model.emission.values.sum(), model.start.values.sum()
         size += f", from {tokens:,} tokens in {sentences:,} sentences"
     facts += [["size", size], ["smoothing", _smoothing(model)]]
+    facts += [["word list", f"{x.name}, {len(x.frequencies):,} entries"] for x in model.lexicons]
     facts += [
         [key, " ".join(text.split())]
         for key, text in zip(("source", "terms"), model.metadata[:2], strict=True)

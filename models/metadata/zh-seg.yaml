@@ -4,7 +4,7 @@ source: >-
 terms: >-
   No licence comes with the corpus. Treat this model as research data. The word lists are under the
   MIT licence (jieba), Apache 2.0 (cutword) and CC BY-SA 4.0 (CC-CEDICT).
-temperature: 1.8
+temperature: 2.5
 meanings:
   "B": begins a word
   "M": is in the middle of a word

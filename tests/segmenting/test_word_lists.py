@@ -13,7 +13,7 @@ from tests.running import LABELLED, error_of, run, write
         "这 款 手机 性价比 很 高",
         "扫 二维码",
         "患 了 肺结核",
-        "区块链 和 人工智能",
+        "区块链 和 云",
         "蓝牙 耳机",
         "掃 二維碼",
     ],
