@@ -66,7 +66,8 @@ def cached(key: str, source_size: int, compile_: Callable[[], Compiled]) -> Comp
         with suppress(OSError, ValueError, HmmtagError):
             _write(path, key, compiled)
             _evict()
-            compiled = _read(path, key)  # so that the memory of compiling can all be given back
+            give_back_memory()
+            compiled = _read(path, key)  # so that the rest can be given back too
         give_back_memory()  # before another process has its turn
     return compiled
 

@@ -13,21 +13,25 @@ from hmmtag.model import rows
 from hmmtag.model.counts import MAX_COUNT, NONE, TRUST_SHAPE, Lexicon
 from hmmtag.model.document import Node
 from hmmtag.text.addresses import without_addresses
+from hmmtag.text.text import word_list
 
 MAX_LEXICONS = 64
 MOST_TRUST = 30  # nats
 
-_ROW_WORDS = 100
+_ROW_WORDS = 1000
 _ABSENT = "-"
 
 
 def lexicon_of(name: str, entries: Iterable[tuple[str, str | None, float | None]]) -> Lexicon:
-    """The same whatever the entries' order. Addresses are left out, as they are of a corpus."""
+    """The same whatever the entries' order. Words are normalised, and addresses left out."""
     listed = list(entries)
-    words = [word for word, _, _ in listed]
+    text, spans = word_list([word for word, _, _ in listed])
+    words = text.words(spans)
     kept = sorted(
         (tag or "", NONE if frequency is None else math.ceil(min(frequency, MAX_COUNT)), word)
-        for (word, tag, frequency), counted in zip(listed, without_addresses(words), strict=True)
+        for word, (_, tag, frequency), counted in zip(
+            words, listed, without_addresses(words), strict=True
+        )
         if word == counted
     )
     if not kept:

@@ -9,6 +9,7 @@ import numpy as np
 from hmmtag.compute.arrays import Ints
 from hmmtag.compute.hashing import odd_constants
 from hmmtag.text.characters import CASED, DIGIT, CharacterTable, kind_of, plain
+from hmmtag.text.text import string_of
 
 EDGE, UNSEEN, FIRST_CHARACTER = 1, 2, 3  # the numbers of characters
 SHORT = 3  # characters; the key of a run of up to so many is exact, and a longer one's is a hash
@@ -19,6 +20,8 @@ Fold = Callable[[str], str]
 
 def fold(character: str, spaced_letters: bool) -> str:
     """A character as the model sees it: all digits are alike, and so are all letters of guests."""
+    if "\u4e00" <= character <= "\u9fff":  # thousands of these are met in any Chinese text
+        return character
     kind = kind_of(character)
     if kind & DIGIT:
         return "0"
@@ -36,8 +39,12 @@ class Alphabet(NamedTuple):
 
     def folding(self) -> Fold:
         """`fold`, and then the fallback to Simplified."""
-        simpler = dict(zip(*self.fallbacks.T.tolist(), strict=True))
-        return cache(lambda character: fold(character, self.spaced_letters).translate(simpler))
+        simpler = dict(zip(*map(string_of, self.fallbacks.T), strict=True))
+
+        def folded(character: str) -> str:
+            return simpler.get(usual := fold(character, self.spaced_letters), usual)
+
+        return folded
 
     def numbering(self) -> CharacterTable:
         numbers = dict(zip(self.characters, range(FIRST_CHARACTER, self.size), strict=True))

@@ -1,11 +1,14 @@
 """A segmenter's scores as tables: for each n-gram, those of its counts and of its listed words."""
 
+import re
+import sys
+
 import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, distinct, group, offsets_of
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import number_keys
-from hmmtag.hmm.packed import POINTER_BITS, quantise
+from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, quantise
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import LONGEST, Alphabet, fold
 from hmmtag.scoring.cuts.estimating import estimate
@@ -14,9 +17,10 @@ from hmmtag.scoring.cuts.listing import list_words, trust_of
 from hmmtag.scoring.cuts.scorer import EDGES, SegmenterTables
 from hmmtag.scoring.cuts.settings import SETTINGS, Settings
 from hmmtag.text import bmes
+from hmmtag.text.boundaries import both_sides
 from hmmtag.text.characters import CASED, LETTER, has, kinds_of
 from hmmtag.text.simplified import fallbacks
-from hmmtag.text.text import Spans, Text, codes_of, string_of
+from hmmtag.text.text import codes_of, string_of
 
 _MOST_CHARACTERS = 1 << 14  # rarer ones count as unseen
 _SCORE_LIMIT = 100  # nats; 16 bits hold the five scores that make up a trigram's
@@ -26,8 +30,9 @@ def compile_segmenter(
     model: Model, settings: Settings = SETTINGS
 ) -> tuple[Alphabet, SegmenterTables]:
     alphabet = alphabet_of(model)
-    size, counted = alphabet.size, estimate(model, alphabet, settings)
-    (singles, doubles, triples, long), tails = list_words(model, alphabet)
+    size, numbering = alphabet.size, alphabet.numbering()
+    counted = estimate(model, numbering, size, settings)
+    (singles, doubles, triples, long), tails = list_words(model, numbering, size)
     trust = trust_of(model)
 
     pairs = distinct(np.concatenate([counted.pairs, doubles.keys]))
@@ -75,7 +80,9 @@ def compile_segmenter(
 
 
 def _compact(logs: Floats) -> Ints:
-    return (quantise(logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT)) >> POINTER_BITS).astype(np.int16)
+    """In 64ths of a nat."""
+    scaled = logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT) * (PER_NAT >> POINTER_BITS)
+    return np.rint(scaled, out=scaled).astype(np.int16)
 
 
 def _put(table: Ints, rows: Ints, values: Ints) -> None:
@@ -96,18 +103,22 @@ def alphabet_of(model: Model) -> Alphabet:
     spaced_letters = bool(counts @ has(kinds, CASED) * 2 < counts @ has(kinds, LETTER))
     folded = codes_of("".join(fold(character, spaced_letters) for character in written))
     alphabet = Alphabet("", fallbacks(folded[columns], counts), spaced_letters)
-    listed = np.bincount(codes_of("".join(each.words for each in model.lexicons))).nonzero()[0]
-    written += string_of(listed.compress(has(kinds_of(listed), LETTER)))
+    listed = np.zeros(sys.maxunicode + 1, bool)
+    for codes in (codes_of(lexicon.words) for lexicon in model.lexicons):
+        inner = both_sides(codes != ord("\n"))  # a word of one character needs no letter of its own
+        listed[codes.compress(inner | np.roll(inner, 1))] = True
+    letters = listed.nonzero()[0]
+    written += string_of(letters.compress(has(kinds_of(letters), LETTER)))
     characters = "".join(dict.fromkeys(map(alphabet.folding(), written)))
     return alphabet._replace(characters=characters[:_MOST_CHARACTERS])
 
 
 def _joins(model: Model, alphabet: Alphabet) -> Joins:
     """Listed words such as T恤 count as the corpus's do, unless they have a digit or a sign."""
-    mixed = []
-    for lexicon in model.lexicons if alphabet.spaced_letters else ():
-        text = Text(lexicon.words)
-        lines = distinct(text.line_ends.searchsorted(has(text.kinds, CASED).nonzero()[0]))
-        mixed += text.words(Spans(text.line_starts().take(lines), text.line_ends.take(lines)))
-    words = dict.fromkeys(filter(str.isalpha, mixed), 1) | model.words
-    return learn_joins(words, alphabet.folding(), alphabet.spaced_letters)
+    mixed = [
+        words[words.rfind("\n", 0, letter.start()) + 1 : words.find("\n", letter.end())]
+        for words in (each.words for each in model.lexicons if alphabet.spaced_letters)
+        for letter in re.finditer("[A-Za-z]+", words)
+    ]
+    counts = dict.fromkeys(filter(str.isalpha, mixed), 1) | model.words
+    return learn_joins(counts, alphabet.folding(), alphabet.spaced_letters)

@@ -24,10 +24,11 @@ from hmmtag.compute.arrays import (
 from hmmtag.compute.numbering import number_keys
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
-from hmmtag.scoring.cuts.alphabet import EDGE, Alphabet
+from hmmtag.scoring.cuts.alphabet import EDGE
 from hmmtag.scoring.cuts.scorer import EDGES, LABEL_OF_SLOTS, LABELS, SLOTS_OF_LABEL
 from hmmtag.scoring.cuts.settings import Settings
 from hmmtag.text import bmes
+from hmmtag.text.characters import CharacterTable
 from hmmtag.text.text import codes_of
 
 _EDGE_BITS = 3
@@ -61,17 +62,17 @@ class Counted(NamedTuple):
     bonuses: Floats
 
 
-def estimate(model: Model, alphabet: Alphabet, settings: Settings) -> Counted:
+def estimate(model: Model, numbering: CharacterTable, count: int, settings: Settings) -> Counted:
+    """`count` is the size of the alphabet."""
     labels, columns, _, _ = model.emission
     written = "".join("a" if len(symbol) > 1 else symbol for symbol in model.symbols)  # addresses
-    characters, count = alphabet.numbering()(codes_of(written)).astype(np.int64), alphabet.size
+    characters = numbering(codes_of(written)).astype(np.int64)
     units = _Units(
         np.append(EDGE, characters[columns]), np.append(0, SLOTS_OF_LABEL[labels]), count
     )
     trigrams = _fold_trigrams(model, units)
     new_pair = run_starts(trigrams.pair)
     seen_pairs = trigrams.pair.compress(new_pair)
-    pair_table = number_keys(seen_pairs, count)
     rows = run_numbers(new_pair) + count
 
     # A cell is a row with an edge: a bigram of units. It counts once for each character before
@@ -82,18 +83,21 @@ def estimate(model: Model, alphabet: Alphabet, settings: Settings) -> Counted:
     amounts[inner] = 1
     bigram, scores = _bigrams(model, units, seen_pairs, np.bincount(cells, amounts), settings)
 
-    del amounts
+    lower = bigram.take(cells[inner])
+    del amounts, bigram, cells, rows
+
     pair, before, edge, counts = (column[inner] for column in trigrams)
-    history = pair_table(before.astype(np.int64) * count + pair // count) * LABELS + (edge >> 1)
+    used = int(units.characters.max()) + 1  # the corpus's own characters make denser keys
+    row_of = number_keys(seen_pairs // count * used + seen_pairs % count, count)
+    history = row_of(before.astype(np.int64) * used + pair // count) * LABELS + (edge >> 1)
     discounts = [
         settings.trigram_discount_1,
         settings.trigram_discount_2,
         settings.trigram_discount_3,
     ]
     share, keep = _discount(history, counts, discounts, len(scores) * LABELS)
-    bonus = settings.trigram_weight * np.log1p(
-        share / (keep.take(history) * bigram.take(cells[inner]))
-    )
+    share /= keep.take(history) * lower
+    bonus = settings.trigram_weight * np.log1p(share, out=share)
     by_label = scores.reshape(-1, 2, LABELS)
     by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
     kept = (bonus > settings.least_bonus).nonzero()[0]

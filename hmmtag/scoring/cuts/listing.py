@@ -9,17 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, group, offsets_of
+from hmmtag.compute.arrays import Floats, Ints, group, offsets_of, run_starts
+from hmmtag.compute.numbering import number_keys
 from hmmtag.model.counts import TRUST_SHAPE, Model
 from hmmtag.scoring.cuts.alphabet import (
     FIRST_CHARACTER,
     LONGEST,
     SHORT,
-    Alphabet,
     keys_ending,
 )
 from hmmtag.text.characters import CharacterTable
-from hmmtag.text.text import Text
+from hmmtag.text.text import codes_of
 
 SOURCES = (
     "corpus",  # the corpus's own words, as one more list
@@ -89,19 +89,21 @@ class _Words(NamedTuple):
 
     @classmethod
     def of(cls, words: str, frequencies: Ints, numbering: CharacterTable) -> "_Words":
-        text = Text(words).normalised().text
-        symbols, ends = numbering(text.codes), text.line_ends
+        codes = codes_of(words)
+        symbols, ends = numbering(codes), (codes == ord("\n")).nonzero()[0]
         lengths = np.diff(ends, prepend=-1) - 1
-        spelled = np.diff(offsets_of(symbols < FIRST_CHARACTER).take(ends + 1), prepend=0) == 1
-        kept = (spelled & (lengths <= LONGEST)).nonzero()[0]
+        spelled = lengths <= LONGEST
+        spelled[
+            ends.searchsorted(((symbols < FIRST_CHARACTER) & (codes != ord("\n"))).nonzero())
+        ] = 0
+        kept = spelled.nonzero()[0]
         return cls(symbols, ends.take(kept) - 1, lengths.take(kept), level_of(frequencies[kept]))
 
 
-def list_words(model: Model, alphabet: Alphabet) -> Listing:
-    numbering, size = alphabet.numbering(), alphabet.size
+def list_words(model: Model, numbering: CharacterTable, size: int) -> Listing:
     # Without a list, nothing has learned what the corpus's own words are worth.
     words = model.words if model.lexicons else {}
-    own = "".join(word + "\n" for word in words), np.array([*words.values()], np.int64)
+    own = "\n".join([*words, ""]), np.array([*words.values()], np.int64)
     spelled = [(each.words, each.frequencies) for each in model.lexicons]
     corpus, *lists = (_Words.of(*each, numbering) for each in [own, *spelled])
     runs = [_short_runs(corpus, lists, length, size) for length in range(1, SHORT + 1)]
@@ -130,8 +132,15 @@ def _short_runs(corpus: _Words, lists: list[_Words], length: int, size: int) -> 
         lasts = words.lasts.take(longer)
         openings.append(keys(words, lasts - words.lengths.take(longer) + length))
         endings.append(keys(words, lasts))
-    tallies = [np.unique(np.concatenate(x), return_counts=True) for x in (openings, endings) if x]
-    return _runs(found, [(keys, level_of(counts)) for keys, counts in tallies], np.array(length))
+    tallies = [_tally(np.concatenate(each)) for each in (openings, endings) if each]
+    return _runs(found, tallies, np.array(length))
+
+
+def _tally(keys: Ints) -> tuple[Ints, Ints]:
+    """The distinct keys, and the level of each one's count."""
+    keys = np.sort(keys.astype(np.int32))
+    firsts = run_starts(keys).nonzero()[0]
+    return keys.take(firsts).astype(np.int64), level_of(np.diff(firsts, append=len(keys)))
 
 
 def _runs(words: list[tuple[Ints, Ints]], parts: list[tuple[Ints, Ints]], lengths: Ints) -> Runs:
@@ -146,9 +155,10 @@ def _runs(words: list[tuple[Ints, Ints]], parts: list[tuple[Ints, Ints]], length
     levels[1] = np.minimum((levels[0] > 0) + (levels[len(SOURCES) :] > 0).sum(0), LEVELS - 1)
 
     kinds = lengths = np.broadcast_to(lengths, keys.shape).take(firsts)
-    for row in levels:
-        kinds = kinds * LEVELS + row
-        kinds = offsets_of(np.bincount(kinds, minlength=1) > 0).take(kinds)
+    for some in np.split(levels, range(4, len(levels), 4)):  # so that the codes stay dense
+        for row in some:
+            kinds = kinds * LEVELS + row
+        kinds = number_keys(kinds, 0)(kinds)
     examples = np.zeros(kinds.max(initial=-1) + 1, np.int64)
     examples[kinds] = np.arange(len(kinds))
     return Runs(keys.take(firsts), kinds, lengths.take(examples), levels[:, examples].T)

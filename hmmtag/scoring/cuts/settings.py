@@ -16,7 +16,7 @@ class Settings(NamedTuple):
     own_label_weight: float = 0.1  # of log P(label | character), which steadies rare contexts
     cut_weight: float = 0.6  # for each cut, since an n-gram model of characters makes too few
     strangers_weight: float = 0.45  # for joining two characters that were never side by side
-    least_bonus: float = 0.55  # a trigram that adds less is dropped, which keeps the table small
+    least_bonus: float = 1.0  # a trigram that adds less is dropped, which keeps the table small
 
 
 SETTINGS = Settings()

@@ -99,16 +99,17 @@ def _edges(slots: Ints) -> Ints:
 
 def _held_out(model: Model, corpus: Sentences) -> Iterator[_Batch]:
     alphabet = alphabet_of(model)
+    numbering = alphabet.numbering()
     folds = np.arange(len(corpus.lengths)) * _FOLDS // len(corpus.lengths)
     for fold in np.unique(folds) if len(folds) > 1 else []:
         rest = count(corpus.some(folds != fold), "segment", alpha=model.alpha)
         scorer = ContextScorer(*compile_segmenter(rest))
-        listing = list_words(replace(rest, lexicons=model.lexicons), alphabet)
+        listing = list_words(replace(rest, lexicons=model.lexicons), numbering, alphabet.size)
         text, slots = _unspaced(corpus.some(folds == fold))
         symbols, free = scorer.read(text)[0], np.zeros(len(text), bool)
         stream, gold = scorer.stream(symbols, Gaps(free, free)), _edges(np.append([0, 0], slots))
         finder = _Finder(listing.runs, alphabet.size)
-        listed = np.append([EDGE] * LONGEST, alphabet.numbering()(text.codes))
+        listed = np.append([EDGE] * LONGEST, numbering(text.codes))
         ends = text.line_ends[text.line_ends.searchsorted(np.arange(0, len(text), _BATCH)[1:])]
         for start, stop in pairwise(sorted({0, *(ends + 1).tolist(), len(text)})):
             counted = stream.build(Lanes(start, stop - start, 1)).scores.reshape(-1, EDGES)
