@@ -54,11 +54,16 @@ def number_keys(keys: Ints, first: int = 1) -> Numbering:
     [8, 0, 7]
     """
     cells = int(keys.max(initial=0)) // 32 + 2
-    if cells > keys.size:  # else they are dense enough, however many are repeats
+    if cells <= keys.size:  # they are dense enough, however many are repeats
+        present = np.zeros(32 * cells, bool)
+        present[keys] = True
+        bits = np.packbits(present).view(">u4").astype(np.int64)
+    else:
         keys = distinct(keys)
         if cells > _MOST_CELLS * len(keys):
             return hash_in_order(keys, first)
-    present = np.zeros(32 * cells, bool)
-    present[keys] = True
-    bits = np.packbits(present).view(">u4").astype(np.int64)
-    return BitTable(np.bitwise_count(bits).cumsum(dtype=np.int64) + first << _HALF | bits)
+        np.add.at(bits := np.zeros(cells, np.int64), keys >> _CELL_SHIFT, 1 << (~keys & _PLACE))
+    numbers = np.bitwise_count(bits).cumsum(dtype=np.int64)
+    numbers += first
+    numbers <<= _HALF
+    return BitTable(np.bitwise_or(numbers, bits, out=numbers))

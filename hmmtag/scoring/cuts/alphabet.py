@@ -39,7 +39,7 @@ class Alphabet(NamedTuple):
 
     def folding(self) -> Fold:
         """`fold`, and then the fallback to Simplified."""
-        simpler = dict(zip(*map(string_of, self.fallbacks.T), strict=True))
+        simpler: dict[str, str] = dict(zip(*map(string_of, self.fallbacks.T), strict=True))
 
         def folded(character: str) -> str:
             return simpler.get(usual := fold(character, self.spaced_letters), usual)

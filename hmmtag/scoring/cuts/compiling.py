@@ -1,20 +1,19 @@
 """A segmenter's scores as tables: for each n-gram, those of its counts and of its listed words."""
 
-import re
 import sys
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, distinct, group, offsets_of
+from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
-from hmmtag.compute.numbering import number_keys
-from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, quantise
+from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
+from hmmtag.hmm.packed import quantise
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import LONGEST, Alphabet, fold
-from hmmtag.scoring.cuts.estimating import estimate
+from hmmtag.scoring.cuts.estimating import Counted, estimate
 from hmmtag.scoring.cuts.joins import Joins, learn_joins
-from hmmtag.scoring.cuts.listing import list_words, trust_of
-from hmmtag.scoring.cuts.scorer import EDGES, SegmenterTables
+from hmmtag.scoring.cuts.listing import Runs, list_words, trust_of
+from hmmtag.scoring.cuts.scorer import EDGES, SegmenterTables, compact
 from hmmtag.scoring.cuts.settings import SETTINGS, Settings
 from hmmtag.text import bmes
 from hmmtag.text.boundaries import both_sides
@@ -23,7 +22,6 @@ from hmmtag.text.simplified import fallbacks
 from hmmtag.text.text import codes_of, string_of
 
 _MOST_CHARACTERS = 1 << 14  # rarer ones count as unseen
-_SCORE_LIMIT = 100  # nats; 16 bits hold the five scores that make up a trigram's
 
 
 def compile_segmenter(
@@ -31,58 +29,68 @@ def compile_segmenter(
 ) -> tuple[Alphabet, SegmenterTables]:
     alphabet = alphabet_of(model)
     size, numbering = alphabet.size, alphabet.numbering()
-    counted = estimate(model, numbering, size, settings)
+    counted, trust = estimate(model, numbering, size, settings), trust_of(model)
     (singles, doubles, triples, long), tails = list_words(model, numbering, size)
-    trust = trust_of(model)
-
-    pairs = distinct(np.concatenate([counted.pairs, doubles.keys]))
-    pair_table, lasts = number_keys(pairs, size), pairs % size
-    keys = np.concatenate([counted.trigrams, triples.keys, tails])
-    numbers, firsts = group(keys)
-    keys = keys.take(firsts)
-    of_counted, of_triples, of_tails = np.split(
-        numbers, offsets_of(np.array([len(counted.trigrams), len(triples.keys)]))[1:]
+    pairs, scores = _pair_rows(counted, singles, doubles, trust, size)
+    trigrams, scores, first_tail = _trigram_rows(
+        counted, triples, tails, trust, pairs, scores, size
     )
-    is_tail = np.zeros(len(keys), bool)
-    is_tail[of_tails] = True
-    order = is_tail.argsort(kind="stable")
-    rows = np.empty_like(order)
-    rows[order] = np.arange(len(order)) + (first_trigram := size + len(pairs))
-
-    # Each row begins as that of its n-gram without the first character.
-    scores = np.zeros((first_trigram + len(keys), EDGES), np.int16)
-    listed = np.zeros((size, EDGES), np.int16)
-    listed[singles.keys] = _compact(singles.scores(trust)[:, 0])[singles.kinds]
-    scores[:size] = _compact(counted.scores[:size]) + listed
-    scores[size:first_trigram] = scores.take(lasts, axis=0)
-    own = _compact(counted.scores[size:]) + listed.take(counted.pairs % size, axis=0)
-    _put(scores, pair_table(counted.pairs), own)
-    _add(scores, pair_table(doubles.keys), _compact(doubles.scores(trust)[:, 0]), doubles.kinds)
-    endings = keys.take(order) % size**2
-    scores[first_trigram:] = scores.take(np.maximum(pair_table(endings), endings % size), axis=0)
-    scores.ravel()[rows.take(of_counted) * EDGES + counted.edges] += _compact(counted.bonuses)
-    _add(scores, rows.take(of_triples), _compact(triples.scores(trust)[:, 0]), triples.kinds)
-    del counted, numbers, own, endings, order  # building a hash table takes as much memory again
-
-    long_scores = np.zeros((len(long.lengths) + 1, LONGEST, EDGES), np.int32)
-    long_scores[1:] = quantise(long.scores(trust))
+    del counted  # building a hash table takes as much memory again
     totals = model.tag_totals()
     return alphabet, SegmenterTables(
         _joins(model, alphabet),
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
-        pair_table,
-        build_table(keys, rows),
+        pairs,
+        hash_in_order(trigrams, len(scores) - len(trigrams)),
         scores,
-        len(scores) - int(np.count_nonzero(is_tail)),
+        first_tail,
         build_table(long.keys, long.kinds + 1),
-        long_scores,
+        np.insert(quantise(long.scores(trust, LONGEST)), 0, 0, axis=0),
     )
 
 
-def _compact(logs: Floats) -> Ints:
-    """In 64ths of a nat."""
-    scaled = logs.clip(-_SCORE_LIMIT, _SCORE_LIMIT) * (PER_NAT >> POINTER_BITS)
-    return np.rint(scaled, out=scaled).astype(np.int16)
+def _pair_rows(
+    counted: Counted, singles: Runs, doubles: Runs, trust: Floats, size: int
+) -> tuple[Numbering, Ints]:
+    """The pairs that were counted or listed, and the rows of the characters and of those."""
+    keys = distinct(np.concatenate([counted.pairs, doubles.keys]))
+    pairs, listed = number_keys(keys, size), np.zeros((size, EDGES), np.int16)
+    _add(listed, singles.keys, singles, trust)
+    scores = (counted.scores[:size] + listed).take(np.append(np.arange(size), keys % size), axis=0)
+    own = counted.scores[size:] + listed.take(counted.pairs % size, axis=0)
+    _put(scores, pairs(counted.pairs), own)
+    _add(scores, pairs(doubles.keys), doubles, trust)
+    return pairs, scores
+
+
+def _trigram_rows(
+    counted: Counted,
+    triples: Runs,
+    tails: Ints,
+    trust: Floats,
+    pairs: Numbering,
+    scores: Ints,
+    size: int,
+) -> tuple[Ints, Ints, int]:
+    """The trigrams in the order of their rows, all the rows, and the first that is of a tail."""
+    keys = np.concatenate([counted.trigrams, triples.keys, tails])
+    numbers, firsts = group(keys)
+    is_tail = np.zeros(len(firsts), bool)
+    is_tail[numbers[len(keys) - len(tails) :]] = True
+    order = is_tail.argsort(kind="stable")
+    rows = np.empty_like(order)
+    rows[order] = np.arange(len(scores), len(scores) + len(order))
+    of_counted, of_triples = np.split(
+        rows.take(numbers[: len(keys) - len(tails)]), [len(counted.edges)]
+    )
+
+    keys = keys.take(firsts.take(order))
+    endings = keys % size**2
+    lower = np.maximum(pairs(endings), endings % size)
+    scores = scores.take(np.append(np.arange(len(scores)), lower), axis=0)
+    scores.ravel()[of_counted * EDGES + counted.edges] += counted.bonuses
+    _add(scores, of_triples, triples, trust)
+    return keys, scores, len(scores) - int(np.count_nonzero(is_tail))
 
 
 def _put(table: Ints, rows: Ints, values: Ints) -> None:
@@ -91,8 +99,10 @@ def _put(table: Ints, rows: Ints, values: Ints) -> None:
     table.view(whole).put(rows, values.view(whole))
 
 
-def _add(table: Ints, rows: Ints, by_kind: Ints, kinds: Ints) -> None:
-    _put(table, rows, table.take(rows, axis=0) + by_kind.take(kinds, axis=0))
+def _add(table: Ints, rows: Ints, runs: Runs, trust: Floats) -> None:
+    """Add the score of each of some short runs to its row."""
+    by_kind = compact(runs.scores(trust)[:, 0])
+    _put(table, rows, table.take(rows, axis=0) + by_kind.take(runs.kinds, axis=0))
 
 
 def alphabet_of(model: Model) -> Alphabet:
@@ -115,10 +125,9 @@ def alphabet_of(model: Model) -> Alphabet:
 
 def _joins(model: Model, alphabet: Alphabet) -> Joins:
     """Listed words such as T恤 count as the corpus's do, unless they have a digit or a sign."""
-    mixed = [
-        words[words.rfind("\n", 0, letter.start()) + 1 : words.find("\n", letter.end())]
-        for words in (each.words for each in model.lexicons if alphabet.spaced_letters)
-        for letter in re.finditer("[A-Za-z]+", words)
-    ]
+    mixed = []
+    for words in (each.words for each in model.lexicons if alphabet.spaced_letters):
+        for place in has(kinds_of(codes_of(words)), CASED).nonzero()[0].tolist():
+            mixed.append(words[words.rfind("\n", 0, place) + 1 : words.find("\n", place)])
     counts = dict.fromkeys(filter(str.isalpha, mixed), 1) | model.words
     return learn_joins(counts, alphabet.folding(), alphabet.spaced_letters)

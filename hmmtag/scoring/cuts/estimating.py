@@ -25,7 +25,7 @@ from hmmtag.compute.numbering import number_keys
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import EDGE
-from hmmtag.scoring.cuts.scorer import EDGES, LABEL_OF_SLOTS, LABELS, SLOTS_OF_LABEL
+from hmmtag.scoring.cuts.scorer import EDGES, LABEL_OF_SLOTS, LABELS, SLOTS_OF_LABEL, compact
 from hmmtag.scoring.cuts.settings import Settings
 from hmmtag.text import bmes
 from hmmtag.text.characters import CharacterTable
@@ -53,13 +53,13 @@ class _Units(NamedTuple):
 
 
 class Counted(NamedTuple):
-    """Natural logarithms, under the keys of `alphabet.keys_ending`."""
+    """Compact scores, under the keys of `alphabet.keys_ending`."""
 
     pairs: Ints  # those that were seen, in order
-    scores: Floats  # (rows, EDGES): for each character after a stranger, then for each of `pairs`
+    scores: Ints  # (rows, EDGES): for each character after a stranger, then for each of `pairs`
     trigrams: Ints  # with `edges`, the trigrams that add `bonuses` to the score of their pair
     edges: Ints
-    bonuses: Floats
+    bonuses: Ints
 
 
 def estimate(model: Model, numbering: CharacterTable, count: int, settings: Settings) -> Counted:
@@ -102,7 +102,7 @@ def estimate(model: Model, numbering: CharacterTable, count: int, settings: Sett
     by_label += np.log(keep, out=keep).reshape(-1, 1, LABELS)
     kept = (bonus > settings.least_bonus).nonzero()[0]
     keys = before.take(kept).astype(np.int64) * count**2 + pair.take(kept)
-    return Counted(seen_pairs, scores, keys, edge.take(kept), bonus.take(kept))
+    return Counted(seen_pairs, compact(scores), keys, edge.take(kept), compact(bonus.take(kept)))
 
 
 def _bigrams(

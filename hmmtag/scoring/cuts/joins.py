@@ -40,8 +40,9 @@ def learn_joins(words: dict[str, int], fold: Fold, spaced_letters: bool) -> Join
         return {}
     holds_foreign = re.compile(f"[{re.escape(''.join(foreign))}]").search
     mixed: Counter[str] = Counter()
+    folds = {ord(character): fold(character) for character in characters}
     for word in filter(holds_foreign, words.keys() - {URL, EMAIL}):
-        mixed["".join(map(fold, word))] += words[word]
+        mixed[word.translate(folds)] += words[word]
     foreign = set(map(fold, foreign))
     signs = {character for character in foreign if kind_of(character) & SIGN}
 

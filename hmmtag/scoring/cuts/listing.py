@@ -55,9 +55,9 @@ class Runs(NamedTuple):
     lengths: Ints  # (kinds,)
     levels: Ints  # (kinds, sources)
 
-    def scores(self, trust: Floats) -> Floats:
+    def scores(self, trust: Floats, reach: int = 1) -> Floats:
         """From (sources, *TRUST_SHAPE) to (kinds, characters back from the last, EDGES)."""
-        places = PLACE_OF[self.lengths, : LONGEST if self.lengths.max(initial=0) > SHORT else 1]
+        places = PLACE_OF[self.lengths, :reach]
         scores = np.zeros((*places.shape, EDGES))
         for weights, levels in zip(trust, self.levels.T, strict=True):
             paid = (places >= 0) & (levels > 0)[:, None]

@@ -8,12 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
-from hmmtag.hmm.packed import POINTER_BITS, STEPS, ContextLattice
+from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, STEPS, ContextLattice
 from hmmtag.hmm.viterbi import best_path
 from hmmtag.scoring.cuts.alphabet import EDGE, LONGEST, SHORT, UNSEEN, Alphabet, keys_ending
 from hmmtag.scoring.cuts.gaps import Gaps, rule_gaps
@@ -50,6 +50,14 @@ class SegmenterTables(NamedTuple):
     first_tail: int  # the trigrams from this row on are each the end of some longer word
     long_words: HashTable  # a listed word of over three characters -> its kind
     long_scores: Ints  # (kinds, characters back from the last, EDGES); kind 0 is no word
+
+
+def compact(logs: Floats) -> Ints:
+    """Natural logarithms in 64ths, in 16 bits, with room for the five that make up a trigram's."""
+    scaled = logs.clip(-100, 100)
+    scaled *= PER_NAT >> POINTER_BITS
+    scores: Ints = np.rint(scaled, out=scaled).astype(np.int16)
+    return scores
 
 
 class ContextScorer:
