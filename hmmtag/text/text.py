@@ -238,8 +238,11 @@ def runs(marked: Bools) -> Spans:
 
 
 def word_list(words: Sequence[str]) -> tuple[Text, Spans]:
-    """Words as one normalised text, ready to be looked up as running text would be."""
-    text = Text.of_lines(words).as_words()
+    """Words as one normalised text, ready to be looked up as running text would be.
+
+    They may come as one string, with a line feed after each.
+    """
+    text = (Text(words) if isinstance(words, str) else Text.of_lines(words)).as_words()
     excerpt = text.normalised()
     spans = Spans(text.line_starts(), text.line_ends) if words else NO_SPANS
     return excerpt.text, excerpt.from_original(spans)

@@ -5,10 +5,11 @@ It is for words of ASCII letters, digits and signs. Folding other characters has
 
 import re
 from collections import Counter, defaultdict
+from itertools import product
 from math import log, prod, sqrt
 from typing import NamedTuple
 
-CASES = 7
+CASES = ("small", "capitalised", "capitals", "caseless", "numeric", "symbolic", "edge")
 
 
 class Token(NamedTuple):
@@ -29,6 +30,7 @@ TERMS = {
     "word_given_three_tags": lambda a, b, c: ((a.tag, b.tag, c.tag), c.word),
     "word_given_word": lambda a, b, c: ((b.word, b.tag, c.tag), c.word),
     "ending_given_two_tags": lambda a, b, c: ((b.tag, c.tag), c.ending),
+    "ending_given_word": lambda a, b, c: ((b.word, b.tag, c.tag), c.ending),
     "case_given_case": lambda a, b, c: ((b.case, b.tag, c.tag), c.case),
 }
 BASES = {
@@ -75,7 +77,7 @@ def has_both_cases(words):
 class Guesser:
     """P(tag | word). A *form* is (word, False) as it is written, or (word, True) in any case."""
 
-    def __init__(self, pairs, cased, settings):
+    def __init__(self, pairs, cased, settings, listed):
         self.settings, self.tags = settings, sorted({tag for _, tag in pairs})
         self.forms = defaultdict(Counter)
         for word, tag in pairs:
@@ -83,7 +85,17 @@ class Guesser:
             if cased:
                 self.forms[word, False][tag] += 1
         self.forms = dict(self.forms)
+        commonest_first = sorted(Counter(pairs).items(), key=lambda item: (-item[1], item[0]))
+        self.words = list(dict.fromkeys(word.lower() for (word, _), _ in commonest_first))
+        self.listed = defaultdict(list)
+        for word, tag, frequency in listed:
+            self.listed[word.lower()].append((frequency, tag, word[0].isupper()))
         self.types, self.evidence = Counter(), defaultdict(Counter)
+        # A listed tag that the corpus has too stands for itself, until the corpus shows otherwise.
+        for said in set(map(self.in_lists, self.listed)):
+            named = {tag: settings.same_tag_words for tag, _ in said[1] if tag in self.tags}
+            for case, caseless in product(CASES, (False, True)):
+                self.evidence["listed", caseless, (case, said, "")].update(named)
         for form, counts in self.forms.items():
             once = {tag: share(counts, tag) for tag in counts}
             self.types.update(once)
@@ -91,21 +103,45 @@ class Guesser:
                 for level in levels:
                     self.evidence[chain, form[1], level].update(once)
 
+    def usual(self, word):
+        counts = self.forms.get((word, True))
+        return counts and max(self.tags, key=counts.__getitem__)
+
+    def in_lists(self, word):
+        """The commonest of its entries' tags, and all of them; each with its case."""
+        entries = self.listed.get(word)
+        return entries and (max(entries)[1:], frozenset(entry[1:] for entry in entries))
+
     def looks(self, word, caseless):
         """Each chain's levels, from the general to the specific."""
         lower, case, size = word.lower(), case_of(word, caseless), len(word)
         shape = re.sub("[A-Z]", "x" if caseless else "X", re.sub("[a-z]", "x", word))
         shape = re.sub(r"(.)\1+", r"\1", re.sub(r"\d", "d", shape))
-        stem = ["none"]
-        for cut in range(min(4, size - 3), 0, -1):  # so that the longest stem is the last
-            if counts := self.forms.get((lower[:-cut], True)):
-                usual = max(self.tags, key=counts.__getitem__)
-                stem = [(usual,), (usual, lower[-cut:])]
+        cuts = [(lower[: size - n], lower[size - n :]) for n in range(max(min(4, size - 3), 0) + 1)]
+        stems = [(self.usual(stem), None, end) for stem, end in cuts[1:] if self.usual(stem)]
+        siblings = [
+            (self.usual(other), other[len(stem) :], end)
+            for stem, end in cuts[:3]
+            for other in self.words
+            if other != lower
+            and other.startswith(stem)
+            and 3 <= len(stem) < len(other) <= len(stem) + 2
+        ]
+        listed = [(*self.in_lists(stem), end) for stem, end in cuts if self.in_lists(stem)]
+
+        def levels(relatives, *given):
+            if not relatives:
+                return [given]
+            tag, detail, end = relatives[0]
+            return [(*given, tag, bool(end)), (*given, (tag, detail), end)]
+
         return {
             "suffixes": [(case, lower[size - n :]) for n in range(min(6, size) + 1)],
             "prefixes": [lower[:n] for n in range(1, min(4, size) + 1)],
             "shape": [shape, (shape, min(6, size))],
-            "stem": stem,
+            "stem": levels(stems),
+            "sibling": levels(siblings),
+            "listed": levels(listed, case) if self.listed else [],
         }
 
     def guess(self, word, caseless):
@@ -121,27 +157,33 @@ class Guesser:
                 keep = 1 - sum(own.values())
                 chances = {t: own.get(t, 0) + keep * chances[t] for t in self.tags}
             factors.append({t: (chances[t] / prior[t]) ** weight for t in self.tags})
-        product = Counter({t: prod(factor[t] for factor in factors) for t in self.tags})
-        return {t: share(product, t) for t in self.tags}
+        joint = Counter({t: prod(factor[t] for factor in factors) for t in self.tags})
+        return {t: share(joint, t) for t in self.tags}
 
     def own(self, word, caseless):
         return self.forms.get((word.lower() if caseless else word, caseless), Counter())
 
-    def chances(self, word, caseless):
+    def chances(self, word, caseless, opening=False):
+        spellings = [w for w, any_case in self.forms if not any_case and w.lower() == word.lower()]
+        if caseless and len(spellings) == 1:
+            word, caseless = spellings[0], False
         settings, guess, own = self.settings, self.guess(word, caseless), self.own(word, caseless)
+        most = settings.other_case_share
+        if opening and not own and case_of(word, caseless) == "capitalised":
+            most = settings.opening_other_case_share
         other = self.own(word, True) - own
-        each = settings.other_case_share / (other.total() + settings.other_case_strength)
+        each = most / (other.total() + settings.other_case_strength)
         guess = {t: p * (1 - each * other.total()) + each * other[t] for t, p in guess.items()}
-        strength = settings.guess_strength
+        strength = settings.guess_strength * sqrt(len(own) or 1)
         return {t: (own[t] + strength * p) / (own.total() + strength) for t, p in guess.items()}
 
 
 class Reference:
-    def __init__(self, corpus, settings, alpha=1.0):
+    def __init__(self, corpus, settings, alpha=1.0, listed=()):
         self.settings, self.alpha = settings, alpha
         pairs = [pair for sentence in corpus for pair in sentence]
         self.cased = has_both_cases([word for word, _ in pairs])
-        self.guesser = Guesser(pairs, self.cased, settings)
+        self.guesser = Guesser(pairs, self.cased, settings, listed)
         self.tags = Counter(tag for _, tag in pairs)
         self.counts, self.cases, self.votes = defaultdict(Counter), set(), Counter()
         for sentence in corpus:
@@ -179,23 +221,24 @@ class Reference:
         word = refine("word_given_two_tags", share(self.counts["word", c.tag], c.word))
         refine("word_given_three_tags", word)
         refine("word_given_word", word)
-        refine("ending_given_two_tags", share(self.counts["ending", c.tag], c.ending))
+        ending = refine("ending_given_two_tags", share(self.counts["ending", c.tag], c.ending))
+        refine("ending_given_word", ending)
         if c.case in self.cases:
-            refine("case_given_case", share(self.counts["case", c.tag], c.case, 0.5, CASES))
+            refine("case_given_case", share(self.counts["case", c.tag], c.case, 0.5, len(CASES)))
         return self.settings.tag_given_tag_weight * log(add_one) + sum(
             getattr(self.settings, name).weight * log(gain)
             for name, gain in gains.items()
             if b is not EDGE or name not in NOT_AT_STARTS
         )
 
-    def word_score(self, word, tag, caseless):
+    def word_score(self, word, tag, caseless, opening):
         settings = self.settings
         weight, prior_weight = (
             (settings.known_word_weight, settings.known_prior_weight)
             if self.guesser.own(word, caseless)
             else (settings.unknown_word_weight, settings.unknown_prior_weight)
         )
-        chance = self.guesser.chances(word, caseless)[tag]
+        chance = self.guesser.chances(word, caseless, opening)[tag]
         return weight * log(chance) - prior_weight * log(share(self.tags, tag))
 
     def sentences(self, tokens):
@@ -211,6 +254,6 @@ class Reference:
     def score(self, words, tags):
         caseless, pairs = self.caseless(words), list(zip(words, tags, strict=True))
         sentences = self.sentences([token(*pair, caseless) for pair in pairs])
-        return sum(self.word_score(*pair, caseless) for pair in pairs) + sum(
-            self.context_score(*triple) for sentence in sentences for triple in triples(sentence)
-        )
+        opening = [True, *(self.votes[word.lower()] > 3 for word in words[:-1])]
+        own = [self.word_score(*pair, caseless, o) for pair, o in zip(pairs, opening, strict=True)]
+        return sum(own) + sum(self.context_score(*t) for each in sentences for t in triples(each))

@@ -21,7 +21,7 @@ from hmmtag.scoring.tags.keying import CURRENT, PREVIOUS
 from hmmtag.scoring.tags.neighbours import ContextTables, attach_roles
 from hmmtag.scoring.tags.scorer import TaggerTables
 from hmmtag.scoring.tags.settings import TUNED, Settings
-from hmmtag.scoring.tags.vocabulary import Lexicon
+from hmmtag.scoring.tags.vocabulary import Vocabulary
 from hmmtag.scoring.tags.words import CASES, EDGE_ENTRY
 from hmmtag.text.addresses import EMAIL, URL
 
@@ -31,22 +31,22 @@ _LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
 def compile_tagger(
     model: Model, settings: Settings = TUNED
 ) -> tuple[TaggerTables, ContextTables, GuesserTables]:
-    lexicon = Lexicon(model)
+    vocabulary = Vocabulary(model)
     with ThreadPoolExecutor(1) as other_core:  # numpy lets go of the interpreter as it works
-        guesser = other_core.submit(lexicon.add_candidates, settings)
-        events = Events(model, lexicon)
+        guesser = other_core.submit(vocabulary.add_candidates, settings)
+        events = Events(model, vocabulary)
         contexts = _Scores(events, model.alpha, settings).tables()
-    entries = lexicon.entries
-    attach_roles(entries, lexicon.lower, contexts)
+    entries = vocabulary.entries
+    attach_roles(entries, vocabulary.lower, contexts)
     entries["known"] = True
-    entries["final"] = np.isin(lexicon.lower, events.final_words())
-    rows = {symbol: lexicon.symbol_rows[model.symbols.index(symbol)] + 1
+    entries["final"] = np.isin(vocabulary.lower, events.final_words())
+    rows = {symbol: vocabulary.symbol_rows[model.symbols.index(symbol)] + 1
             for symbol in (URL, EMAIL) if symbol in model.symbols}  # fmt: skip
     either = max(rows.values(), default=0)
     tables = TaggerTables(
-        lexicon.fallbacks,
-        lexicon.cased,
-        hash_in_order(lexicon.keys),
+        vocabulary.fallbacks,
+        vocabulary.cased,
+        hash_in_order(vocabulary.keys),
         np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
     )
@@ -63,7 +63,7 @@ class _Scores:
         self.moves = settings.tag_given_tag_weight * np.log(add_one)
         self.moves[EDGE] = 0  # an empty line
         self.roles = np.zeros(len(events.role_tags))
-        self.contexts = np.zeros(events.contexts.max() + 1)
+        self.contexts = np.zeros(max(events.contexts.max(), events.earlier_context.max()) + 1)
         self.longer = np.zeros(events.longer.max() + 1)
         self.wordless: list[tuple[Ints, Floats]] = []
         self.words: list[tuple[Ints, Floats]] = []
@@ -74,7 +74,6 @@ class _Scores:
 
     def tables(self) -> ContextTables:
         events = self.events
-        self.contexts[0] = 0  # for a context that a file edited by hand lacks
         keys, logs = sum_by_key(*map(np.concatenate, zip(*self.wordless, strict=True)))
         wordless: Ints | HashTable
         if events.keys.wordless > _LARGEST_ARRAY:
@@ -112,8 +111,7 @@ class _Scores:
         self.roles[role.take(level.histories)] += level.keep
         lower *= level.probability()
 
-        # This history is the context that the previous word had, one position earlier.
-        history = events.context_table(events.keys.context(role, events.before, CURRENT))
+        history = events.earlier_context
         level = events.level(
             history,
             events.longer[PREVIOUS],
@@ -157,15 +155,21 @@ class _Scores:
     def _score_endings(self) -> None:
         events = self.events
         given_tag = events.given_tag(events.unit_endings)
-        joint = (
-            events.with_tag(events.unit_endings).take(events.unit) * events.tags
-            + events.previous_tag
-        )
+        ending = events.with_tag(events.unit_endings).take(events.unit)
+        joint = ending * events.tags + events.previous_tag
         level = events.level(events.pair, joint, given_tag, self.settings.ending_given_two_tags)
         endings = events.unit_endings.take(events.unit.take(level.outcomes))
         keys = keying.ending_with_tags(endings, events.pair.take(level.outcomes))
         self.words.append((keys, level.bonus))
         self.moves[events.pair.take(level.histories)] += level.keep
+
+        history = events.contexts[PREVIOUS]
+        both, _ = group(history.astype(np.int64) * len(events.unit_endings) + ending)
+        level = events.level(history, both, level.probability(), self.settings.ending_given_word)
+        endings = events.unit_endings.take(events.unit.take(level.outcomes))
+        keys = keying.ending_in_context(endings, history.take(level.outcomes))
+        self.words.append((keys, level.bonus))
+        self.contexts[history.take(level.histories)] += level.keep
 
     def _score_cases(self) -> None:
         events = self.events

@@ -17,8 +17,9 @@ from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, number_keys
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.scoring.tags import keying
+from hmmtag.scoring.tags.keying import CURRENT
 from hmmtag.scoring.tags.settings import Smoothing
-from hmmtag.scoring.tags.vocabulary import Lexicon
+from hmmtag.scoring.tags.vocabulary import Vocabulary
 from hmmtag.scoring.tags.words import EDGE_ENTRY, SYMBOLIC
 
 
@@ -35,23 +36,23 @@ class Level(NamedTuple):
 class Events:
     """For each event, its last three tags and its last two words, as `keying` numbers them."""
 
-    def __init__(self, model: Model, lexicon: Lexicon) -> None:
+    def __init__(self, model: Model, vocabulary: Vocabulary) -> None:
         assert model.context
         self.before, self.previous_unit, self.unit, counts = model.context
         self.counts = counts.astype(float)
         self.tags = len(model.tags) + 1
         tags, symbols, amounts, _ = model.emission
-        rows = lexicon.symbol_rows[symbols]
+        rows = vocabulary.symbol_rows[symbols]
         self._unit_tags = np.append(EDGE, tags + 1)
-        self._unit_words = np.append(0, lexicon.lower[rows])
+        self._unit_words = np.append(0, vocabulary.lower[rows])
         self._unit_counts = np.append(self.counts @ (self.unit == EDGE), amounts)
         self.unit_cases, self.unit_endings = (
-            np.append(EDGE_ENTRY[field], lexicon.entries[field][rows]).astype(np.int64)
+            np.append(EDGE_ENTRY[field], vocabulary.entries[field][rows]).astype(np.int64)
             for field in ("case", "ending")
         )
 
         # Roles keep the order of the emission table, so the common ones are side by side.
-        alike, firsts = group(lexicon.symbol_words[symbols] * self.tags + tags)
+        alike, firsts = group(vocabulary.symbol_words[symbols] * self.tags + tags)
         self.unit_roles = np.append(EDGE, firsts[alike] + self.tags)
         self.role_tags = np.append(np.arange(self.tags), tags + 1)
         keys = keying.role_keys(self._unit_words[firsts + 1], tags[firsts] + 1)
@@ -62,7 +63,10 @@ class Events:
         self.pair = self.keys.two_tags(*both_tags)
         self.triple = self.keys.three_tags(self.before, self.pair)
         keys = self.keys.contexts(self.of_both(self.unit_roles), both_tags)
-        self.context_table, self.contexts = _table_and_numbers(keys)
+        # The context that the previous word had, one position earlier. Pruning may have taken it.
+        earlier = self.keys.context(self.unit_roles.take(self.previous_unit), self.before, CURRENT)
+        self.context_table, numbers = _table_and_numbers(np.vstack([keys, earlier]))
+        self.contexts, self.earlier_context = numbers[:2], numbers[2]
         keys = self.keys.longer_contexts(self.contexts, self.before)
         self.longer_table, self.longer = _table_and_numbers(keys)
 
@@ -121,7 +125,8 @@ class Events:
 
     def final_words(self) -> Ints:
         """The keys of the signs that mostly end their sentences."""
-        votes = np.bincount(self.previous_unit, self.counts * np.where(self.tag == EDGE, 1, -3))
+        each = self.counts * np.where(self.tag == EDGE, 1, -3)
+        votes = np.bincount(self.previous_unit, each, len(self.unit_cases))
         signs = self.unit_cases == SYMBOLIC
         words, numbers = np.unique(self._unit_words[signs], return_inverse=True)
         final: Ints = words[np.bincount(numbers, votes[signs]) > 3]
@@ -129,7 +134,7 @@ class Events:
 
 
 def _table_and_numbers(keys: Ints) -> tuple[Numbering, Ints]:
-    """A table that numbers these keys (2, n), and their numbers, found a side at a time."""
+    """A table that numbers these rows of keys, and their numbers, found a row at a time."""
     table, numbers = number_keys(keys), np.empty(keys.shape, np.int32)
     for side, own in enumerate(keys):
         numbers[side] = table(own)

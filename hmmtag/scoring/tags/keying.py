@@ -15,7 +15,7 @@ from hmmtag.scoring.tags.words import CASES
 # Two words in a row come as the two rows of an array, and so do their contexts toward each other.
 PREVIOUS, CURRENT = range(2)
 
-_AS_PREVIOUS, _AS_ENDING, _AS_WORD = constants(*odd_constants(2, 3))
+_AS_PREVIOUS, _AS_ENDING, _AS_WORD, _AS_CONTEXT = constants(*odd_constants(2, 4))
 (_CASES,) = constants(CASES, kind=np.uint8)
 
 
@@ -31,6 +31,11 @@ def two_roles(previous: Ints, role: Ints) -> Ints:
 
 def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
     key: Ints = ending * _AS_ENDING - pair  # so that it is no key of `two_roles`, even for ending 0
+    return key
+
+
+def ending_in_context(ending: Ints, context: Ints) -> Ints:
+    key: Ints = (context + 1) * _AS_CONTEXT + ending
     return key
 
 

@@ -84,10 +84,10 @@ class LatticeBuilder:
 
         # `words` begins two steps early, so at a pair's own place it has the word before the pair.
         owners, oldest = _each_slot(sizes.take(places))
-        oldest_slots = (places << _SLOT_BITS).take(owners, mode="clip") | oldest
-        scores = self._score_triples(scored, owners, roles.take(oldest_slots, mode="clip"))
+        oldest_slots = (places << _SLOT_BITS).take(owners) | oldest
+        scores = self._score_triples(scored, owners, roles.take(oldest_slots))
 
-        cells = _cells(pairs, places, width).take(owners, mode="clip")
+        cells = _cells(pairs, places, width).take(owners)
         cells += oldest * (SLOTS**2 * width)
         edges = np.empty((steps, SLOTS, SLOTS, SLOTS, width), np.int32)
         edges.fill(FORBIDDEN)
@@ -101,31 +101,35 @@ class LatticeBuilder:
         tables, keys = self._tables, self._keys
         current, cases = words[2 * width :], words["case"]
         slots = places << _SLOT_BITS | pairs & _SLOT
-        previous = roles[SLOTS * width :].take(pairs >> _SLOT_BITS, mode="clip")
-        role = roles[2 * SLOTS * width :].take(slots, mode="clip")
-        tags = [tables.role_tags.take(each, mode="clip") for each in (previous, role)]
+        previous = roles[SLOTS * width :].take(pairs >> _SLOT_BITS)
+        role = roles[2 * SLOTS * width :].take(slots)
+        tags = [tables.role_tags.take(each) for each in (previous, role)]
         pair = keys.two_tags(*tags)
 
         contexts = tables.contexts(keys.contexts((previous, role), tags))
-        endings = current["ending"].take(places, mode="clip")
-        sparse = keying.two_roles(previous, role), keying.ending_with_tags(endings, pair)
+        endings = current["ending"].take(places)
+        sparse = (
+            keying.two_roles(previous, role),
+            keying.ending_with_tags(endings, pair),
+            keying.ending_in_context(endings, contexts[keying.PREVIOUS]),
+        )
         by_words = tables.word_scores(np.array(sparse))
-        by_words += tables.context_scores.take(contexts, mode="clip")
+        by_words[:2] += tables.context_scores.take(contexts)
 
         case_keys = keys.both_cases(cases[width:-width], cases[2 * width :])
-        rest = self._wordless(case_keys.take(places, mode="clip") + pair)
-        rest += tables.moves.take(pair, mode="clip")
-        rest += current["scores"].take(slots, mode="clip")
-        return _Pairs(pair, contexts, by_words[0] + by_words[1] + rest)
+        rest = self._wordless(case_keys.take(places) + pair)
+        rest += tables.moves.take(pair)
+        rest += current["scores"].take(slots)
+        return _Pairs(pair, contexts, np.add.reduce(by_words) + rest)
 
     def _score_triples(self, pairs: _Pairs, owners: Ints, oldest_roles: Ints) -> Ints:
         """Each triple's whole score. It is the pair `owners[i]`, after `oldest_roles[i]`."""
         tables, keys = self._tables, self._keys
-        before = tables.role_tags.take(oldest_roles, mode="clip")
-        longer = keys.longer_contexts(pairs.contexts.take(owners, 1, mode="clip"), before)
-        by_words = tables.longer_scores.take(tables.longer_contexts(longer), mode="clip")
-        triple = keys.three_tags(before, pairs.tags.take(owners, mode="clip"))
-        scores: Ints = pairs.scores.take(owners, mode="clip")
+        before = tables.role_tags.take(oldest_roles)
+        longer = keys.longer_contexts(pairs.contexts.take(owners, 1), before)
+        by_words = tables.longer_scores.take(tables.longer_contexts(longer))
+        triple = keys.three_tags(before, pairs.tags.take(owners))
+        scores: Ints = pairs.scores.take(owners)
         scores += by_words[0] + by_words[1] + self._wordless(triple)
         return scores
 
@@ -136,7 +140,7 @@ def _each_slot(sizes: Ints) -> tuple[Ints, Ints]:
     >>> [part.tolist() for part in _each_slot(np.array([1, 2]))]
     [[0, 1, 1], [0, 0, 1]]
     """
-    filled = _FILLED.take(sizes, axis=0, mode="clip").ravel().nonzero()[0]
+    filled = _FILLED.take(sizes, axis=0).ravel().nonzero()[0]
     return filled >> _SLOT_BITS, filled & _SLOT
 
 

@@ -11,11 +11,13 @@ from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.packed import ORDER, STEPS, ContextLattice
 from hmmtag.model.cache import Compiled
 from hmmtag.scoring.protocol import Placed, Tokens
-from hmmtag.scoring.tags import guessing
+from hmmtag.scoring.tags.guessing import Guesser, GuesserTables
 from hmmtag.scoring.tags.layout import place
+from hmmtag.scoring.tags.looks import Looks
 from hmmtag.scoring.tags.neighbours import ContextTables, LatticeBuilder, attach_roles, hold
 from hmmtag.scoring.tags.settings import TUNED, Settings
 from hmmtag.scoring.tags.words import (
+    CAPITALISED,
     ENTRY,
     SYMBOLIC,
     Folds,
@@ -27,8 +29,6 @@ from hmmtag.text.addresses import address_words, find_addresses
 from hmmtag.text.characters import CASED
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, Text
-
-GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
 
 _WINDOW, _WIDE = 3 << 13, 1 << 16
 _SLICE = 1 << 18
@@ -50,24 +50,24 @@ class ContextScorer:
 
     def __init__(self, compiled: Compiled, settings: Settings = TUNED) -> None:
         tables, contexts = compiled.fetch(TaggerTables), compiled.fetch(ContextTables)
-        guesser = compiled.fetch(guessing.GuesserTables)
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
-        self._contexts, self._guesser, self._settings = contexts, guesser, settings
+        self._contexts, self._guesser = contexts, Guesser(compiled.fetch(GuesserTables), settings)
         self._folds = Folds.of(tables.fallbacks)
-        self._tags = len(guesser.type_prior) + 1
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
-        self._lattices = LatticeBuilder(contexts, self._tags)
+        self._lattices = LatticeBuilder(contexts, self._guesser.tags + 1)
 
     def _read(self, text: Text, words: Spans, offsets: Ints) -> Records:
-        """Each word's entry, from the lexicon or guessed; and then the edge's."""
+        """Each word's entry, from the vocabulary or guessed; and then the edge's."""
         caseless = self._caseless(text, offsets)
         if len(caseless) <= _SLICE:
-            return self._entries(text, words, caseless)
+            return self._entries(text, words, caseless, offsets)
         entries = np.empty(len(caseless) + 1, ENTRY)
         for start in range(0, len(caseless), _SLICE):
-            part = slice(start, start + _SLICE)
+            early = max(start - 1, 0)  # the word before shows whether a sentence opens
+            part = slice(early, start + _SLICE)
             spans = Spans(words.starts[part], words.ends[part])
-            entries[start : part.stop + 1] = self._entries(text, spans, caseless[part])
+            own = self._entries(text, spans, caseless[part], offsets - early)
+            entries[start : part.stop + 1] = own[start - early :]
         return entries
 
     def place(self, tokens: Tokens, forced: Ints | None) -> Placed:
@@ -100,16 +100,14 @@ class ContextScorer:
     def candidates(self, word: Text) -> list[tuple[int, float]]:
         """The tags that one word may take, and its chance of each before context is seen."""
         spans = Spans(np.array([0]), np.array([len(word) - 1]))
-        entry = self._entries(word, spans, np.array([not self.tables.cased]))
+        entry = self._entries(word, spans, np.array([not self.tables.cased]), np.array([1]))
         roles = entry["roles"][0, : entry["size"][0]]
         own = entry["scores"][0, : len(roles)].astype(int) - self._contexts.role_scores[roles]
         tags = self._role_tags[roles]
-        chances = guessing.chances_of(
-            tags, own, bool(entry["known"][0]), self._guesser, self._settings
-        )
+        chances = self._guesser.chances_of(tags, own, bool(entry["known"][0]))
         return list(zip(tags.tolist(), chances.tolist(), strict=True))
 
-    def _entries(self, text: Text, words: Spans, caseless: Bools) -> Records:
+    def _entries(self, text: Text, words: Spans, caseless: Bools, offsets: Ints) -> Records:
         ignoring_case = np.count_nonzero(caseless)
         if ignoring_case == len(caseless):
             keys = caseless_form(keys_of(text.codes, words, self._folds.lower))
@@ -120,13 +118,15 @@ class ContextScorer:
                 keys[caseless] = caseless_form(lower)
         rows = self.tables.forms(keys)
         unknown = (rows == 0).nonzero()[0]
-        if len(unknown) and len(find_addresses(text).starts):  # the lexicon holds no address
+        if len(unknown) and len(find_addresses(text).starts):  # the vocabulary holds no address
             addresses, is_email = address_words(text, words)
             rows[addresses] += self.tables.address_rows.take(is_email) * (rows[addresses] == 0)
             unknown = (rows == 0).nonzero()[0]
         entries: Array = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         if len(unknown):
-            entries.put(unknown, self._guess(text, words, caseless, keys, unknown))
+            opening = offsets.take(offsets.searchsorted(unknown)) == unknown
+            opening |= entries["final"][unknown - 1]
+            entries.put(unknown, self._guess(text, words, caseless, keys, unknown, opening))
         return entries
 
     def _caseless(self, text: Text, offsets: Ints) -> Bools:
@@ -139,25 +139,26 @@ class ContextScorer:
         return caseless
 
     def _guess(
-        self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints
+        self, text: Text, words: Spans, caseless: Bools, keys: Ints, unknown: Ints, opening: Bools
     ) -> Records:
         """The entries of these unknown words. Each distinct one is guessed once."""
-        step = max(GUESS_CELLS // self._tags, 16)
-        if len(unknown) > 16:
-            _, firsts, copies = np.unique(keys[unknown], return_index=True, return_inverse=True)
-            distinct = unknown[firsts]
-            parts = [distinct[start : start + step] for start in range(0, len(distinct), step)]
-            return joined([self._guess_each(text, words, caseless, p) for p in parts])[copies]
-        return self._guess_each(text, words, caseless, unknown)
+        if len(unknown) <= 16:
+            return self._guess_each(text, words, caseless, unknown, opening)
+        _, firsts, copies = np.unique(keys[unknown] + opening, True, True)
+        parts = np.split(firsts, range(step := self._guesser.batch, len(firsts), step))
+        guesses = [self._guess_each(text, words, caseless, unknown[p], opening[p]) for p in parts]
+        return joined(guesses)[copies]
 
-    def _guess_each(self, text: Text, spans: Spans, caseless: Bools, chosen: Ints) -> Records:
+    def _guess_each(
+        self, text: Text, spans: Spans, caseless: Bools, chosen: Ints, opening: Bools
+    ) -> Records:
         spans = Spans(spans.starts[chosen], spans.ends[chosen])
-        words = Words(text, spans, caseless[chosen], self._folds)
-        entries, parts = guessing.describe(words)
-        keys = guessing.evidence_keys(words, parts, self._guesser.stems)
-        evidence = self._guesser.evidence(keys)
-        if guessing.choose_candidates(entries, evidence, self._guesser, self._settings):
-            attach_roles(entries, parts[:, 0], self._contexts)
+        looks = Looks(Words(text, spans, caseless[chosen], self._folds))
+        # A capital says little of the word that opens a sentence.
+        opening = opening & (looks.words.case == CAPITALISED)
+        entries, in_corpus = self._guesser.guess(looks, opening if opening.any() else None)
+        if in_corpus:
+            attach_roles(entries, looks.lower, self._contexts)
         return entries
 
     def _lattice(self, lanes: Lanes, entries: Records, at: Ints) -> ContextLattice:

@@ -1,15 +1,24 @@
-"""From a tagger's emission counts to its lexicon and its guesser."""
+"""From a tagger's emission counts to its vocabulary and its guesser."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, distinct, offsets_of, run_starts, sum_by_key
-from hmmtag.compute.hashing import HashTable, build_table
+from hmmtag.compute.arrays import (
+    Floats,
+    Ints,
+    distinct,
+    offsets_of,
+    ranges,
+    run_starts,
+    sum_by_key,
+)
+from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import hash_in_order
 from hmmtag.model.counts import Model
-from hmmtag.scoring.tags import guessing
-from hmmtag.scoring.tags.scorer import GUESS_CELLS
+from hmmtag.scoring.tags import relatives
+from hmmtag.scoring.tags.guessing import Guesser, GuesserTables, chain_of_columns
+from hmmtag.scoring.tags.looks import CHAINS, WITHOUT_LISTS, Looks, listed_keys
 from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import Folds, Words, caseless_form
 from hmmtag.text.characters import LOWER, UPPER, has
@@ -18,6 +27,7 @@ from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, word_list
 
 _TYPESET_QUOTES = ("``", "''")  # how Brown and the Penn Treebank write what users type as "
+_MOST_CASELESS = 20_000  # words that teach a cased model to guess in lines of one case
 _LEAST_CAPITALS = 0.01  # the share of tokens with a capital, or without, for case to count
 
 
@@ -34,11 +44,11 @@ class _Counts(NamedTuple):
         return cls(keys // width, keys % width, sums)
 
 
-class Lexicon:
+class Vocabulary:
     """A row for each spelling of a word, if case counts, and one for all its spellings together."""
 
     def __init__(self, model: Model) -> None:
-        self._tags = len(model.tags)
+        self._model, self._tags = model, len(model.tags)
         tags, columns, counts, _ = model.emission
         symbols = model.symbols
         if '"' not in symbols and (
@@ -51,7 +61,7 @@ class Lexicon:
         text, spans = word_list(symbols)
         frequency = np.bincount(columns, counts)
         self.fallbacks = fallbacks(text.codes, frequency.repeat(spans.ends - spans.starts + 1))
-        folds = Folds.of(self.fallbacks)
+        folds = self._folds = Folds.of(self.fallbacks)
         kinds = np.bitwise_or.reduceat(text.kinds, spans.starts)
         rarer_case = min(frequency @ has(kinds, UPPER), frequency @ has(kinds, LOWER))
         self.cased = bool(rarer_case > _LEAST_CAPITALS * frequency.sum())
@@ -69,66 +79,92 @@ class Lexicon:
         )
         examples = firsts % len(symbols)
         spelled = Spans(spans.starts[examples], spans.ends[examples])
-        self._words = Words(text, spelled, firsts < len(symbols), folds)
-        self.entries, self._parts = guessing.describe(self._words)
-        self.lower = self._parts[:, 0]  # the key of each row's word in lower case
+        self._looks = Looks(Words(text, spelled, firsts < len(symbols), folds))
+        self.entries, self.lower = self._looks.entries(), self._looks.lower
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
 
-    def add_candidates(self, settings: Settings) -> guessing.GuesserTables:
+    def add_candidates(self, settings: Settings) -> GuesserTables:
         """Train the guesser, and use it to fill in the entries' candidates."""
-        own, words = self._own, self._words
-        order = np.lexsort((-own.counts, own.rows))
-        commonest = own.tags[order[run_starts(own.rows)]]
-        stems = build_table(self._parts[words.caseless, 0], commonest[words.caseless] + 1)
-        keys = guessing.evidence_keys(words, self._parts, stems)
-        table = hash_in_order(distinct(keys[keys != 0]))
-        evidence = table(keys)
-        guesser = self._train_guesser(evidence, table, stems, settings)
-        offsets = offsets_of(np.bincount(own.rows))
-        step = max(GUESS_CELLS // self._tags, 1)
-        for start in range(0, len(keys), step):
-            part = slice(start, start + step)
-            cells = slice(offsets[start], offsets[min(start + step, len(keys))])
-            counts = np.zeros((len(keys[part]), self._tags))
-            counts[own.rows[cells] - start, own.tags[cells]] = own.counts[cells]
-            guessing.choose_candidates(
-                self.entries[part], evidence[part], guesser, settings, counts
-            )
-        return guesser
+        guesser, evidence = self._train_guesser(settings)
+        # A word with one spelling has the same candidates in any case, so they are chosen once.
+        words, spellings = self.symbol_words, self.symbol_rows
+        alone = np.bincount(words).take(words) == 1 if self.cased else np.zeros(len(words), bool)
+        waiting = np.delete(np.arange(len(evidence)), words[alone])
+        own, offsets = self._own, offsets_of(np.bincount(self._own.rows))
+        for rows in np.split(waiting, range(guesser.batch, len(waiting), guesser.batch)):
+            cells = ranges(offsets.take(rows), sizes := offsets.take(rows + 1) - offsets.take(rows))
+            counts = np.zeros((len(rows), self._tags))
+            counts[np.arange(len(rows)).repeat(sizes), own.tags[cells]] = own.counts[cells]
+            entries = self.entries.take(rows)
+            guesser.choose_for_known(entries, evidence.take(rows, axis=0), counts)
+            self.entries.put(rows, entries)
+        for field in ("roles", "scores", "size"):
+            self.entries[field][words[alone]] = self.entries[field][spellings[alone]]
+        return guesser.tables
 
-    def _train_guesser(
-        self, evidence: Ints, table: HashTable, stems: HashTable, settings: Settings
-    ) -> guessing.GuesserTables:
-        """`evidence` has each word's rows of the `table`, and 0 where it has none."""
-        own, columns, size = self._own, evidence.shape[1], evidence.max() + 1
-        type_shares = own.counts / np.bincount(own.rows, own.counts)[own.rows]
-        amounts = type_shares[:, None].repeat(columns, axis=1)
-        amounts[:, -1] = own.counts * self._words.caseless[own.rows]
-        rows = evidence.take(own.rows, axis=0)
-        present = ((rows > 0) & (amounts > 0)).ravel().nonzero()[0]
-        cells = _Counts.of(
-            rows.take(present), own.tags.take(present // columns), amounts.take(present), self._tags
+    def _shelves(self) -> list[tuple[Ints, Ints]]:
+        own, looks = self._own, self._looks
+        usual = own.tags[np.lexsort((-own.counts, own.rows))[run_starts(own.rows)]]
+        # A model's symbols come commonest first.
+        rows = self.symbol_words[np.sort(np.unique(self.symbol_words, return_index=True)[1])]
+        parts = looks.words.lengths, looks.stems, looks.suffixes, usual
+        return relatives.corpus_shelves(*(part.take(rows, axis=0) for part in parts))
+
+    def _train_guesser(self, settings: Settings) -> tuple[Guesser, Ints]:
+        """Also returns each word's rows of evidence, with 0 where it has none."""
+        own, caseless, shelves = self._own, self._looks.words.caseless, self._shelves()
+        chains = [getattr(settings, name) for name in CHAINS]
+        named: Ints = np.zeros(0, np.int64)
+        named_tags = named
+        if self._model.lexicons:
+            listed = relatives.listed_shelf(self._model, self._folds.lower)
+            shelves.append((listed.keys, listed.answers))
+            by_case = listed_keys(listed.naming)
+            named, named_tags = by_case.ravel(), listed.named_tags.repeat(by_case.shape[1])
+        else:
+            del chains[WITHOUT_LISTS:]
+        shelf_table = build_table(*map(np.concatenate, zip(*shelves, strict=True)))
+        keys = self._looks.evidence(shelf_table, len(chains))
+
+        # The rows are in the order of their keys, so the first are as good as any.
+        teaching = ~caseless | (caseless.cumsum() <= _MOST_CASELESS) | (not self.cased)
+        counted = teaching[:, None] & (keys != 0)
+        counted[:, 0] = caseless
+        table = hash_in_order(distinct(np.append(keys[counted], named)))
+        evidence, named = table(keys), table(named)
+        type_shares = own.counts / np.bincount(own.rows, own.counts).take(own.rows)
+        cells, columns = counted.take(own.rows, axis=0).nonzero()
+        amounts = np.where(columns == 0, own.counts.take(cells), type_shares.take(cells))
+        counts = _Counts.of(
+            np.append(evidence[own.rows.take(cells), columns], named),
+            np.append(own.tags.take(cells), named_tags),
+            np.append(amounts, np.full(len(named), settings.same_tag_words)),
+            self._tags,
         )
-        by_chain, weights = np.transpose(guessing.chains(settings))
-        strengths = np.empty(size)  # each row has that of its column
-        strengths[evidence] = np.append(by_chain, 0)[guessing.CHAIN_OF]
-        held_back = strengths * np.sqrt(np.bincount(cells.rows, minlength=size))
-        totals = np.where(held_back > 0, np.bincount(cells.rows, cells.counts, size) + held_back, 1)
-        shares = cells.counts / totals[cells.rows]
-        # Most cells of the general levels say next to nothing. Their share goes to backing off.
-        kept = (shares >= settings.least_share) | (held_back[cells.rows] == 0)
-        keep = 1 - np.bincount(cells.rows, shares * kept, size) * (held_back > 0)
+        by_chain, weights = np.transpose(chains)
+        strengths = np.empty(counts.rows[-1] + 1)  # each row has that of its column
+        strengths[named] = settings.listed.strength
+        strengths[evidence] = np.append(0, by_chain)[chain_of_columns(len(chains))]
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
-        type_prior = type_counts / type_counts.sum()
-        return guessing.GuesserTables(
-            stems,
+        tables = GuesserTables(
+            shelf_table,
             table,
-            np.log(keep),
-            offsets_of(np.bincount(cells.rows[kept], minlength=size)),
-            cells.tags[kept].astype(np.int16),
-            shares[kept],
-            type_prior,
+            *_levels(counts, strengths, settings.least_share),
+            type_counts / type_counts.sum(),
             weights,
-            type_prior ** (1 - weights.sum()),
             self._log_prior,
         )
+        return Guesser(tables, settings), evidence
+
+
+def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[Floats, Ints, Ints, Floats]:
+    """The fields of `GuesserTables` from `log_keep` to `shares`. Without strength, counts stay."""
+    rows, size = counts.rows, len(strengths)
+    held_back = strengths * np.sqrt(np.bincount(rows, minlength=size))
+    totals = np.where(held_back > 0, np.bincount(rows, counts.counts, size) + held_back, 1)
+    shares = counts.counts / totals.take(rows)
+    # Most cells of the general levels say next to nothing. Their share goes to backing off.
+    kept = shares >= least
+    keep = 1 - np.bincount(rows, shares * kept, size) * (held_back > 0)
+    offsets = offsets_of(np.bincount(rows[kept], minlength=size))
+    return np.log(keep), offsets, counts.tags[kept].astype(np.int16), shares[kept]

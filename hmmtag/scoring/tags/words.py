@@ -81,7 +81,7 @@ class Words:
 
 
 def caseless_form(lower: Ints) -> Ints:
-    """The lexicon's key for all the spellings of a word together."""
+    """The vocabulary's key for all the spellings of a word together."""
     form: Ints = lower * _CASELESS_SALT
     return form
 
