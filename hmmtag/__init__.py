@@ -14,6 +14,7 @@ TYPE_CHECKING = False  # importing typing would put off the command's handling o
 if TYPE_CHECKING:
     from typing import Any
 
+    from hmmtag.annotating.documents import Sentence, Word
     from hmmtag.api import evaluate, merge, read_corpus, train
     from hmmtag.hmm.model import HMM, BestPath
     from hmmtag.loading import load, load_segmenter, load_tagger
@@ -31,9 +32,11 @@ __all__ = [
     "Reading",
     "SegmentationReport",
     "Segmenter",
+    "Sentence",
     "Tagger",
     "TaggingReport",
     "Token",
+    "Word",
     "__version__",
     "evaluate",
     "load",
@@ -46,6 +49,7 @@ __all__ = [
 
 # Imported on first use, so that `hmmtag --help` needs no numpy.
 _HOMES = {
+    "annotating.documents": ("Sentence", "Word"),
     "scoring.analyser": ("Reading", "Token"),
     "api": ("evaluate", "merge", "read_corpus", "train"),
     "tools.evaluating": ("SegmentationReport", "TaggingReport"),

@@ -7,18 +7,17 @@ from numbers import Integral
 from typing import Any
 
 from hmmtag.compute.files import StrPath
+from hmmtag.compute.parallel import Cores
 from hmmtag.errors import without_line
 from hmmtag.formats import labels
 from hmmtag.formats.corpus import Corpus
 from hmmtag.formats.sentences import Sentences, of_pairs
 from hmmtag.formats.universal import column_number
-from hmmtag.loading import from_file
+from hmmtag.loading import from_model
 from hmmtag.model import merging
-from hmmtag.model.catalog import ModelFile
 from hmmtag.model.counting import count
-from hmmtag.model.counts import Metadata, Model
+from hmmtag.model.counts import Metadata
 from hmmtag.model.dictionaries import Entries, load_lexicons
-from hmmtag.model.writing import dump
 from hmmtag.options import CORPUS_SHAPES, TASKS, Task
 from hmmtag.segmenting.segmenter import Segmenter
 from hmmtag.tagging.tagger import Tagger
@@ -29,7 +28,7 @@ from hmmtag.tools.evaluating import (
     evaluate_segmenter,
     evaluate_tagger,
 )
-from hmmtag.tools.training import add_up, check_alpha, keeping, with_lexicons
+from hmmtag.tools.training import add_up, check_alpha, keeping, train_corpus, with_lexicons
 
 # (word, tag) pairs; for a segmenter, bare words or (character, BMES label) pairs will do.
 GoldSentence = Sequence[tuple[str, str]] | Sequence[str]
@@ -55,11 +54,14 @@ def train(
     lists = load_lexicons(lexicons)
     if lists and plain:
         raise ValueError("a plain model has no word lists")
+    corpus = sentences.unread if isinstance(sentences, _Pairs) else None
+    if corpus and corpus.task == task == "tag":
+        return from_model(train_corpus(corpus, plain, alpha, Metadata(), Cores(1, 0), lists))
     runs, sample = _runs(sentences, task), list[Sentences]()
     if lists:
         runs = keeping(runs, sample, lambda run: 5 * len(run.ids))
     model = add_up((count(run, task, plain, alpha) for run in runs), Metadata())
-    return _opened(with_lexicons(model, lists, sample))
+    return from_model(with_lexicons(model, lists, sample))
 
 
 def merge(
@@ -74,7 +76,7 @@ def merge(
         isinstance(each, Integral) and each > 0 for each in weights
     ):
         raise ValueError("give one weight for each model, each a positive integer")
-    return _opened(
+    return from_model(
         merging.merge((m.name, m.counts(), int(w)) for m, w in zip(models, weights, strict=True))
     )
 
@@ -101,7 +103,19 @@ def read_corpus(
     if shape not in (None, *CORPUS_SHAPES) or task not in (None, *TASKS):
         raise ValueError(f"shape must be one of {CORPUS_SHAPES}, and task one of {TASKS}")
     number = None if column is None else column_number(str(column))
-    return _pairs(Corpus(paths, ReadOptions(encoding), shape, task, number))
+    return _Pairs(Corpus(paths, ReadOptions(encoding), shape, task, number))
+
+
+class _Pairs(Iterator[list[tuple[str, str]]]):
+    """Until it is read from, `train` can take its corpus whole, with its lemmas and spacing."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.unread: Corpus | None = corpus
+        self._sentences = _pairs(corpus)
+
+    def __next__(self) -> list[tuple[str, str]]:
+        self.unread = None
+        return next(self._sentences)
 
 
 def _pairs(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:
@@ -110,10 +124,6 @@ def _pairs(corpus: Corpus) -> Iterator[list[tuple[str, str]]]:
         pairs = list(zip(run.words, run.tags, strict=True))
         tokens = map(pairs.__getitem__, run.ids.tolist())
         yield from (list(islice(tokens, length)) for length in run.lengths.tolist())
-
-
-def _opened(model: Model) -> Tagger | Segmenter:
-    return from_file(ModelFile.of("<memory>", dump(model)), False, model)
 
 
 def _runs(sentences: Iterable[GoldSentence], task: Task) -> Iterator[Sentences]:

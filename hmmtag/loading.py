@@ -1,5 +1,6 @@
 """Opening models, through the cache of compiled arrays."""
 
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from hmmtag.compute.files import StrPath
@@ -49,19 +50,38 @@ def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "T
     return (_tagger if origin.card.task == "tag" else _segmenter)(origin, compiled)
 
 
+def from_model(model: "Model") -> "Tagger | Segmenter":
+    from hmmtag.model.writing import dump
+
+    return from_file(ModelFile.of("<memory>", dump(model)), False, model)
+
+
 def _tagger(origin: Origin, compiled: Compiled) -> "Tagger":
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.tokenising import Conventions
 
     chinese = origin.card.chinese
     cutter = load_segmenter(plain=origin.plain) if chinese else compiled.fetch(Conventions)
+    annotating = cache(partial(_annotating, origin.file))
     if origin.card.context:
         from hmmtag.scoring.tags.scorer import ContextScorer
 
-        return Tagger(origin, ContextScorer(compiled), cutter)
+        return Tagger(origin, ContextScorer(compiled), cutter, annotating)
     from hmmtag.scoring.tags.plain import PlainScorer
 
-    return Tagger(origin, PlainScorer(_base(compiled)), cutter)
+    return Tagger(origin, PlainScorer(_base(compiled)), cutter, annotating)
+
+
+def _annotating(file: ModelFile) -> Compiled:
+    """An annotator's tables have a cache file of their own, so that tagging never pays for them."""
+
+    def compile_() -> Compiled:
+        from hmmtag.annotating.learning import compile_annotator
+        from hmmtag.model.reading import load_model
+
+        return Compiled.of(*compile_annotator(load_model(file.data, file.name)))
+
+    return cached(f"{file.digest}-annotating", len(file.data), compile_)
 
 
 def _segmenter(origin: Origin, compiled: Compiled) -> "Segmenter":

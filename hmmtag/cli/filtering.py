@@ -6,7 +6,7 @@ from functools import partial
 import click
 
 from hmmtag.cli.console import on_terminal, progress, total_size, writing
-from hmmtag.compute.parallel import Cores
+from hmmtag.compute.parallel import Cores, Item, Result
 from hmmtag.compute.runtime import settle_memory
 from hmmtag.errors import HmmtagError
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
@@ -43,15 +43,33 @@ class Filter:
         """`read` gives one file's blocks."""
         # The n best of a line take n times the memory, so fewer lines are taken at a time.
         size = max(block_bytes // (nbest or 1), 512)
+
+        def blocks(reading: ReadOptions) -> Iterator[tuple[Block, int]]:
+            reading = reading._replace(size=size)
+            return _numbered(block for path in self._files for block in read(path, reading))
+
+        self.share_out(partial(_attempt, job), blocks, _size, _until_error)
+
+    def share_out(
+        self,
+        job: Callable[[Item], Result],
+        read: Callable[[ReadOptions], Iterable[Item]],
+        size_of: Callable[[Item], int],
+        finish: Callable[[Iterable[Result]], Iterable[bytes]],
+    ) -> None:
+        """Do the job for each item that is read, and write what `finish` makes of the results."""
         hidden = self._quiet or on_terminal(self._output)
         with writing(self._output) as write, progress(self._files, hidden) as bar:
-            reading = ReadOptions(self._encoding, size, eager=True, progress=bar)
-            blocks = (block for path in self._files for block in read(path, reading))
-            for chunks, error in self._cores.map(partial(_attempt, job), _numbered(blocks), _size):
-                for chunk in chunks:
-                    write(chunk)
-                if error:
-                    raise error
+            items = read(ReadOptions(self._encoding, eager=True, progress=bar))
+            for chunk in finish(self._cores.map(job, items, size_of)):
+                write(chunk)
+
+
+def _until_error(results: Iterable[tuple[list[bytes], HmmtagError | None]]) -> Iterator[bytes]:
+    for chunks, error in results:
+        yield from chunks
+        if error:
+            raise error
 
 
 def _numbered(blocks: Iterator[Block]) -> Iterator[tuple[Block, int]]:

@@ -24,13 +24,14 @@ LOCAL = {
 _BUNDLED = {"tag": "en-penn", "segment": "zh-seg"}
 
 
-def choose(named: str | None, task: Task, quiet: bool) -> str:
+def choose(named: str | None, task: Task, quiet: bool, bundled: str | None = None) -> str:
     if named is not None:
         return named
+    bundled = bundled or _BUNDLED[task]
     if os.path.exists(LOCAL[task]):
-        note(f"using {LOCAL[task]}; -m {_BUNDLED[task]} is the bundled model", quiet)
+        note(f"using {LOCAL[task]}; -m {bundled} is the bundled model", quiet)
         return LOCAL[task]
-    return _BUNDLED[task]
+    return bundled
 
 
 def file_of(name: str | None) -> str | None:

@@ -87,6 +87,12 @@ model = click.option(
     shell_complete=complete_model,
     help="A bundled model's name, or a model file.",
 )
+segmenter = click.option(
+    "--segmenter",
+    metavar="NAME_OR_PATH",
+    shell_complete=complete_model,
+    help="Cut raw text into words with this model first.",
+)
 encoding = click.option(
     "--encoding",
     default="utf-8",

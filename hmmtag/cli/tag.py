@@ -22,12 +22,7 @@ from hmmtag.formats.universal import FORM, MISC
 @options.force
 @options.output_format("slash", "tsv", "conllu", "jsonl")
 @options.tokenized
-@click.option(
-    "--segmenter",
-    metavar="NAME_OR_PATH",
-    shell_complete=options.complete_model,
-    help="Cut raw text into words with this model first.",
-)
+@options.segmenter
 @click.option(
     "--input-format",
     type=click.Choice(["text", "conllu", "columns"]),

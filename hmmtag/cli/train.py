@@ -25,6 +25,12 @@ _LARGE_CORPUS = 8 << 20  # bytes; less is counted by the time that a worker coul
 @options.corpus_shape
 @options.column
 @click.option(
+    "--lemma-column",
+    metavar="N",
+    type=click.IntRange(2, 999),
+    help="The column of the lemmas, in a corpus in columns. CoNLL-U needs no option.",
+)
+@click.option(
     "--lexicon",
     "lexicons",
     type=options.PATH,
@@ -48,6 +54,7 @@ def command(
     task: Task | None,
     input_format: str | None,
     column: int | None,
+    lemma_column: int | None,
     lexicons: tuple[str, ...],
     plain: bool,
     alpha: float,
@@ -59,6 +66,8 @@ def command(
     """Count tagged corpora or BMES-labelled text into a model."""
     if lexicons and plain:
         raise click.UsageError("a plain model has no word lists; leave out --lexicon or --plain")
+    if lemma_column and (plain or task == "segment"):
+        raise click.UsageError("only a tagger has lemmas, and not a plain one")
     cores = Cores(jobs, _LARGE_CORPUS, console.total_size(files))
     click.get_current_context().with_resource(cores)
     from hmmtag.formats.corpus import Corpus
@@ -87,7 +96,7 @@ def command(
         corpus = Corpus(files, ReadOptions(encoding, progress=bar), input_format, task, column)
         target = output or models.LOCAL[corpus.task]
         console.check_model_output(target, [*paths, *lexicons, metadata], overwrite)
-        model = train_corpus(corpus, plain, alpha, notes, cores, lists)
+        model = train_corpus(corpus, plain, alpha, notes, cores, lists, lemma_column)
     if output is None:
         with naming(target, "write"):
             os.makedirs(os.path.dirname(target), exist_ok=True)

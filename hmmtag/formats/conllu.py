@@ -79,7 +79,10 @@ def read_conllu(text: str, column: int, names: Sequence[str] = STANDARD) -> Sent
             lines.append(index)
         else:
             ends.append(len(pairs))
-    sentences = of_pairs(pairs, ends, lines)
+    return tidied(of_pairs(pairs, ends, lines))
+
+
+def tidied(sentences: Sentences) -> Sentences:
     return sentences._replace(
         words=[word.strip() for word in sentences.words],
         tags=["" if tag == "_" else tag.strip() for tag in sentences.tags],

@@ -59,10 +59,10 @@ class Section(NamedTuple):
         readers = {"penn": inline.read_penn, "labels": labels.read_label_lines}
         return readers.get(shape, inline.read_words)(text)
 
-    def read(self) -> Sentences:
-        """The words, checked, and with a tag each if the task needs them."""
+    def read(self, tokens: Sentences | None = None) -> Sentences:
+        """The words, checked, and with a tag each if the task needs them. `tokens` saves time."""
         with self.block.locating():
-            sentences = self.tokens()
+            sentences = tokens or self.tokens()
             if self.layout.shape != "words" and not (
                 self.layout.shape == "conllu" and self.layout.task == "segment"
             ):

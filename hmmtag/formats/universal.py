@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from enum import IntEnum
+from functools import cache
 
 
 class Column(IntEnum):
@@ -15,6 +16,9 @@ _NAMED_COLUMNS = {"upos": UPOS, "xpos": XPOS}
 
 _TAGS = {"ADJ", "ADP", "ADV", "AUX", "CCONJ", "DET", "INTJ", "NOUN", "NUM"}
 _TAGS |= {"PART", "PRON", "PROPN", "PUNCT", "SCONJ", "SYM", "VERB", "X"}
+_FEATURES = {"PronType", "NumType", "Poss", "Reflex", "Foreign", "Abbr", "Gender", "Animacy"}
+_FEATURES |= {"Number", "Case", "Definite", "Degree", "VerbForm", "Mood", "Tense", "Aspect"}
+_FEATURES |= {"Voice", "Evident", "Polarity", "Person", "Polite"}
 
 
 def column_number(name: str) -> int:
@@ -28,3 +32,15 @@ def column_number(name: str) -> int:
 
 def are_universal(tags: Collection[str]) -> bool:
     return _TAGS.issuperset(tags)
+
+
+@cache
+def universal_features(features: str) -> str:
+    """Those that the CoNLL 2018 measures compare, in order.
+
+    >>> universal_features("Tense=Past|Typo=Yes|Case=Nom")
+    'Case=Nom|Tense=Past'
+    """
+    return "|".join(
+        sorted(each for each in features.split("|") if each.partition("=")[0] in _FEATURES)
+    )

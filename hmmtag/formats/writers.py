@@ -1,7 +1,6 @@
 """The output formats. Each says what comes before a row, in each token, between and after."""
 
 import json
-import unicodedata
 import zlib
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
@@ -9,21 +8,28 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import (
-    Bools,
     Floats,
     Ints,
     offsets_of,
     ranges,
     run_starts,
 )
+from hmmtag.formats.rendering import (
+    Layout,
+    characters_in,
+    composed,
+    either,
+    json_escapes,
+    render,
+    spelled,
+)
 from hmmtag.formats.universal import UPOS, XPOS
 from hmmtag.text import bmes
 from hmmtag.text.analysis import Analysis, Tag
 from hmmtag.text.characters import SPACE, VISIBLE, has
-from hmmtag.text.pieces import Column, Pieces, encode, join, numbers, pieces_of
+from hmmtag.text.pieces import Column, Pieces, encode, numbers, pieces_of
 from hmmtag.text.text import Spans, Text
 
-_SLICE = 1 << 17  # tokens written at a time, which bounds the memory that a huge line takes
 _COLOURS = (36, 32, 33, 35, 34, 31)
 
 
@@ -36,13 +42,6 @@ class Style(NamedTuple):
     line_numbers: Ints | None = None  # each line's distance from that, if they are not consecutive
 
 
-class _Layout(NamedTuple):
-    head: list[Column]
-    token: Callable[[slice], list[Column]]
-    separator: bytes
-    tail: list[Column]
-
-
 def write(analysis: Analysis, style: Style) -> Iterator[bytes]:
     if style.format == "bmes":
         analysis = _as_characters(analysis)
@@ -53,15 +52,8 @@ def write(analysis: Analysis, style: Style) -> Iterator[bytes]:
             np.arange(len(analysis.lines)).repeat(run_starts(analysis.lines) + 1)
         )
     layout = {"tsv": _tsv, "conllu": _conllu, "jsonl": _jsonl}.get(style.format, _inline)
-    chunks = _render(layout(analysis, style), analysis.offsets)
-    return map(_composed, chunks) if style.format == "conllu" else chunks
-
-
-def _composed(chunk: bytes) -> bytes:
-    """CoNLL-U must be in NFC. A chunk never ends inside a field."""
-    if chunk.isascii():
-        return chunk
-    return encode(unicodedata.normalize("NFC", chunk.decode("utf-8", "surrogatepass")))
+    chunks = render(layout(analysis, style), analysis.offsets)
+    return map(composed, chunks) if style.format == "conllu" else chunks
 
 
 def format_number(value: float) -> str:
@@ -69,44 +61,23 @@ def format_number(value: float) -> str:
     return f"{value + 0.0:.12g}"
 
 
-def _render(layout: _Layout, offsets: Ints) -> Iterator[bytes]:
-    """After a row's last token, its tail and the next head stand in for the separator."""
-    rows = len(offsets) - 1
-    heads = join(layout.head, rows)
-    frames = join([heads, *layout.tail], rows)
-    filled = np.diff(offsets).nonzero()[0]
-    bounds = np.append((frames.starts + heads.lengths)[filled], len(frames.pool))
-    yield frames.pool[: bounds[0]].tobytes()
-    pool = np.append(frames.pool, np.frombuffer(layout.separator, np.uint8))
-    lasts = offsets[filled + 1] - 1
-    for start in range(0, offsets[-1], _SLICE):
-        count = min(_SLICE, offsets[-1] - start)
-        joints = Pieces(
-            pool, np.full(count, len(frames.pool)), np.full(count, len(layout.separator))
-        )
-        first, stop = lasts.searchsorted([start, start + count])
-        joints.starts[lasts[first:stop] - start] = bounds[first:stop]
-        joints.lengths[lasts[first:stop] - start] = np.diff(bounds[first : stop + 1])
-        yield join([*layout.token(slice(start, start + count)), joints]).pool.tobytes()
-
-
-def _inline(analysis: Analysis, style: Style) -> _Layout:
+def _inline(analysis: Analysis, style: Style) -> Layout:
     """slash, text and bmes."""
     text, spans = analysis.text, analysis.spans
     spaces = has(text.kinds, SPACE)
     spaced = (spans.ends - spans.starts).sum() != len(text) - np.count_nonzero(spaces)
-    words = _spelled(text, dict.fromkeys(_distinct(text, spaces), "_") if spaced else {})
+    words = spelled(text, dict.fromkeys(characters_in(text, spaces), "_") if spaced else {})
     tail: list[Column] = [b"\n"]
     if analysis.scores is not None:
         last_of_line = np.append(np.diff(analysis.lines) > 0, True)
-        tail = [b"\t", _scores(analysis), _either("\n", "\n\n", last_of_line)]
+        tail = [b"\t", _scores(analysis), either("\n", "\n\n", last_of_line)]
     if style.format == "text":
-        return _Layout([], lambda part: [words(spans, part)], encode(style.delimiter), tail)
+        return Layout([], lambda part: [words(spans, part)], encode(style.delimiter), tail)
     tags = _tags(analysis, lambda tag: "/" + _painted(tag, style))
-    return _Layout([], lambda part: [words(spans, part), tags(part)], b" ", tail)
+    return Layout([], lambda part: [words(spans, part), tags(part)], b" ", tail)
 
 
-def _tsv(analysis: Analysis, style: Style) -> _Layout:
+def _tsv(analysis: Analysis, style: Style) -> Layout:
     words = _in_a_field(analysis.text)
     tags = _tags(analysis, lambda tag: "\t" + _painted(tag, style))
 
@@ -116,10 +87,10 @@ def _tsv(analysis: Analysis, style: Style) -> _Layout:
     head: list[Column] = []
     if analysis.scores is not None:
         head = [b"# score = ", _scores(analysis), b"\n"]
-    return _Layout(head, token, b"\n", [b"\n\n"])
+    return Layout(head, token, b"\n", [b"\n\n"])
 
 
-def _conllu(analysis: Analysis, style: Style) -> _Layout:
+def _conllu(analysis: Analysis, style: Style) -> Layout:
     text, spans, offsets = analysis.text, analysis.spans, analysis.offsets
     words = _in_a_field(text)
 
@@ -137,7 +108,7 @@ def _conllu(analysis: Analysis, style: Style) -> _Layout:
     def token(part: slice) -> list[Column]:
         notes = [
             *_confidence(analysis, b"Confidence=", part),
-            _either(*misc, touching[part]),
+            either(*misc, touching[part]),
         ]
         return [numbers(ids[part]), b"\t", words(spans, part), tags(part), *notes]
 
@@ -146,15 +117,13 @@ def _conllu(analysis: Analysis, style: Style) -> _Layout:
     if analysis.scores is not None:
         head += [b"-", numbers(_ranks(analysis) + 1), b"\n# score = ", _scores(analysis)]
     whole = Spans(spans.starts[offsets[:-1]], spans.ends[offsets[1:] - 1])
-    return _Layout(
+    return Layout(
         [*head, b"\n# text = ", words(whole, slice(None)), b"\n"], token, b"\n", [b"\n\n"]
     )
 
 
-def _jsonl(analysis: Analysis, style: Style) -> _Layout:
-    text, codes = analysis.text, analysis.text.codes
-    special = (codes < 32) & (codes != 10) | (codes == ord('"')) | (codes == ord("\\"))
-    words = _spelled(text, {each: _json(each)[1:-1] for each in _distinct(text, special)})
+def _jsonl(analysis: Analysis, style: Style) -> Layout:
+    words = spelled(analysis.text, json_escapes(analysis.text))
     tags = _tags(analysis, lambda tag: f', "tag": {_json(tag.name)}', b', "tag": null')
     starts, ends = analysis.spans_within_lines()
 
@@ -162,15 +131,15 @@ def _jsonl(analysis: Analysis, style: Style) -> _Layout:
         columns: list[Column] = [words(analysis.spans, part), b'", "start": ']
         columns += [numbers(starts[part]), b', "end": ', numbers(ends[part]), tags(part)]
         if analysis.parts is not None:
-            columns.append(_either(', "part": false', ', "part": true', analysis.parts[part]))
+            columns.append(either(', "part": false', ', "part": true', analysis.parts[part]))
         return [*columns, *_confidence(analysis, b', "confidence": ', part)]
 
     filled = np.diff(analysis.offsets) > 0
-    opening, closing = _either("[", '[{"text": "', filled), _either("]", "}]", filled)
+    opening, closing = either("[", '[{"text": "', filled), either("]", "}]", filled)
     models = pieces_of([f', "model": {_json(name)}' for name in analysis.models])
     model = models.select(analysis.row_models)
     if analysis.scores is None:
-        return _Layout([b'{"tokens": ', opening], token, b'}, {"text": "', [closing, model, b"}\n"])
+        return Layout([b'{"tokens": ', opening], token, b'}, {"text": "', [closing, model, b"}\n"])
 
     # A line's first row is its best analysis, which the list that follows then repeats.
     first, last = run_starts(analysis.lines), np.append(np.diff(analysis.lines) > 0, True)
@@ -182,50 +151,22 @@ def _jsonl(analysis: Analysis, style: Style) -> _Layout:
         for is_first, is_last, score in scores
     ]
     model = model._replace(lengths=model.lengths * first)
-    return _Layout(
+    return Layout(
         [b'{"tokens": ', opening], token, b'}, {"text": "', [closing, model, pieces_of(rest)]
     )
-
-
-def _spelled(text: Text, replacements: dict[str, str]) -> Callable[[Spans, slice], Pieces]:
-    """Cuts spans out of a text as UTF-8, with some characters replaced."""
-    string, codes = text.string, text.codes
-    if string.isascii() and not replacements:
-        offsets = None
-    else:
-        sizes = (codes > 0x7F).view(np.uint8) + (codes > 0x7FF) + (codes > 0xFFFF) + np.uint8(1)
-        # The backslash goes first, since other replacements bring their own.
-        for old in sorted(replacements, key=lambda character: character != "\\"):
-            string = string.replace(old, replacements[old])
-            sizes[codes == ord(old)] = len(encode(replacements[old]))
-        offsets = offsets_of(sizes, np.int32)  # a line is at most 64 MiB, or six times that escaped
-    pool = np.frombuffer(encode(string), np.uint8)
-
-    def cut(spans: Spans, part: slice) -> Pieces:
-        starts, ends = (
-            each[part] if offsets is None else offsets.take(each[part]).astype(np.int64)
-            for each in spans
-        )
-        return Pieces(pool, starts, ends - starts)
-
-    return cut
 
 
 def _in_a_field(text: Text) -> Callable[[Spans, slice], Pieces]:
     """Spells a token that holds a tab, or other whitespace, with a space instead."""
     others = has(text.kinds, SPACE) & (text.codes != ord(" ")) & (text.codes != ord("\n"))
-    return _spelled(text, dict.fromkeys(_distinct(text, others), " "))
-
-
-def _distinct(text: Text, marked: Bools) -> list[str]:
-    return list(map(chr, np.bincount(text.codes.compress(marked)).nonzero()[0].tolist()))
+    return spelled(text, dict.fromkeys(characters_in(text, others), " "))
 
 
 def _tags(
     analysis: Analysis, spell: Callable[[Tag], str], untagged: bytes = b""
 ) -> Callable[[slice], Column]:
-    tags, spelled = analysis.tags, pieces_of(list(map(spell, analysis.tag_set)))
-    return lambda part: untagged if tags is None else spelled.select(tags[part].astype(np.int64))
+    tags, listed = analysis.tags, pieces_of(list(map(spell, analysis.tag_set)))
+    return lambda part: untagged if tags is None else listed.select(tags[part].astype(np.int64))
 
 
 def _painted(tag: Tag, style: Style) -> str:
@@ -233,10 +174,6 @@ def _painted(tag: Tag, style: Style) -> str:
     if not style.colour:
         return tag.name
     return f"\x1b[{_COLOURS[zlib.crc32(encode(tag.name[:2])) % len(_COLOURS)]}m{tag.name}\x1b[0m"
-
-
-def _either(no: str, yes: str, choices: Bools) -> Pieces:
-    return pieces_of([no, yes]).select(choices.astype(np.int64))
 
 
 def _confidence(analysis: Analysis, label: bytes, part: slice) -> Sequence[Column]:

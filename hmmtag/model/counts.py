@@ -7,6 +7,7 @@ import numpy as np
 
 from hmmtag.compute.arrays import Array, Floats, Ints
 from hmmtag.errors import HmmtagError
+from hmmtag.model.tally import Tally
 from hmmtag.options import Task
 
 FORMAT = 2  # of the model file; each format adds keys to the one before
@@ -88,6 +89,8 @@ class Metadata(NamedTuple):
     # Divides a context model's scores for --confidence. They count some evidence twice, and the
     # best value was close to this on each corpus that was tried.
     temperature: float = 2.0
+    universal: tuple[tuple[str, str], ...] = ()  # (tag, the universal tag that `annotate` adds)
+    abbreviations: tuple[str, ...] = ()  # words with signs in them that stay whole
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,6 +112,7 @@ class Model:
     words: dict[str, int] = field(default_factory=dict)  # a trained segmenter's word counts
     lexicons: tuple[Lexicon, ...] = ()
     trust: dict[str, Floats] = field(default_factory=dict)  # for evidence beside the lexicons
+    tallies: dict[str, Tally] = field(default_factory=dict)  # what else a treebank showed
     metadata: Metadata = field(default_factory=Metadata)
 
     @property

@@ -24,9 +24,11 @@ from hmmtag.model.counts import (
     unpack_events,
 )
 from hmmtag.model.lexicons import MAX_LEXICONS
+from hmmtag.model.tally import FIELDS, Tally
 from hmmtag.options import MAX_TAGS
 from hmmtag.text import bmes
 
+_LOOSE_ROWS = 1 << 18  # of a tally, that may wait to be added up
 _ENOUGH_TO_COMPARE = 100  # tokens; fewer may well use only a corner of their tag set
 
 
@@ -66,6 +68,7 @@ class Total:
         self._units: dict[tuple[str, str], int] = defaultdict(count().__next__)
         self._start, self._transition, self._emission, self._context = (_Sums() for _ in range(4))
         self._words: Counter[str] = Counter()
+        self._tallies: dict[str, list[Tally]] = defaultdict(list)
 
     def add(self, model: Model, weight: int = 1) -> None:
         tags = np.array([self._tags[tag] for tag in model.tags])
@@ -89,6 +92,12 @@ class Total:
         self._words.update(
             model.words if weight == 1 else {w: n * weight for w, n in model.words.items()}
         )
+        for name, tally in model.tallies.items():
+            _check_limit(tally.counts.max(initial=1).item() * min(weight, 2 * MAX_COUNT))
+            parts = self._tallies[name]
+            parts.append(tally.times(weight))
+            if sum(len(part.counts) for part in parts) > 2 * len(parts[0].counts) + _LOOSE_ROWS:
+                parts[:] = [Tally.total(parts)]
 
     def model(self, metadata: Metadata) -> Model:
         """The sum, with tags in order of name, and units from the commonest down."""
@@ -111,6 +120,13 @@ class Total:
         firsts, first_counts = sum_by_key(new_tags[self._start.keys], self._start.amounts)
         sources, targets = new_tags[np.array(np.divmod(self._transition.keys, MAX_TAGS))]
         moves, move_counts = sum_by_key(sources * MAX_TAGS + targets, self._transition.amounts)
+        tallies = {
+            name: Tally.total(self._tallies[name]).settled()
+            for name in FIELDS
+            if name in self._tallies
+        }
+        for tally in tallies.values():
+            _check_limit(tally.counts.max(initial=0).item())
         return Model(
             self._task,
             tags,
@@ -122,6 +138,7 @@ class Total:
             closed_vocabulary=self._closed,
             context=context,
             words=dict(sorted(self._words.items())),
+            tallies={name: tally for name, tally in tallies.items() if len(tally.counts)},
             metadata=metadata,
         )
 
@@ -173,6 +190,8 @@ def merge(
             "; ".join(dict.fromkeys(each.terms for each in notes if each.terms)),
             tuple(dict(pair for each in notes for pair in each.meanings).items()),
             largest_first[0][2].temperature,
+            tuple(dict(pair for each in notes for pair in each.universal).items()),
+            tuple(dict.fromkeys(word for each in notes for word in each.abbreviations)),
         )
     )
     # Weights do not add up, so those that were learned from the most text hold.

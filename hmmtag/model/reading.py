@@ -8,6 +8,7 @@ import numpy as np
 from hmmtag.compute.arrays import Array, Floats, Ints, run_starts
 from hmmtag.errors import HmmtagError, Renumbering, quoted
 from hmmtag.formats.sentences import numbered
+from hmmtag.formats.universal import are_universal
 from hmmtag.model import rows
 from hmmtag.model.counts import (
     EDGE,
@@ -23,16 +24,18 @@ from hmmtag.model.counts import (
 )
 from hmmtag.model.document import Node, parse
 from hmmtag.model.lexicons import read_lexicons, read_trust
+from hmmtag.model.tally import FIELDS
+from hmmtag.model.tally_rows import read_tally
 from hmmtag.options import MAX_TAGS, Task
 from hmmtag.text import bmes
 from hmmtag.text.addresses import EMAIL, URL
 
-_METADATA_KEYS = ("source", "terms", "meanings", "temperature")
+_METADATA_KEYS = ("source", "terms", "meanings", "temperature", "universal", "abbreviations")
 _TABLES = ("start", "transition", "emission")
 _KEYS = (
     *("format", "task", *_TABLES, "stop", "partial", "alpha", "closed_vocabulary"),
     *("tags", *_METADATA_KEYS),
-    *("words", "lexicons", "trust", "context", "sealed", "end"),
+    *("words", "lexicons", "trust", "context", "sealed", "end", *FIELDS),
 )
 _SUM_TOLERANCE = 1.5e-3  # allows thirds written as 0.333
 _SEALED = re.compile(rb"^sealed: true", re.MULTILINE)
@@ -124,6 +127,7 @@ def _model(root: Node) -> Model:
         words=words,
         lexicons=lexicons,
         trust={name: read_trust(node) for name, node in trust.items()},
+        tallies={name: read_tally(name, fields[name]) for name in FIELDS if name in fields},
         metadata=_metadata(fields),
     )
     if model.alpha > MAX_COUNT:
@@ -148,12 +152,24 @@ def _metadata(fields: dict[str, Node]) -> Metadata:
     source, terms = (fields[k].text(k).strip() if k in fields else "" for k in ("source", "terms"))
     meanings = fields["meanings"].mapping("meanings") if "meanings" in fields else {}
     pairs = tuple((tag, node.text("a meaning")) for tag, node in meanings.items())
+    universal = fields["universal"].mapping("universal") if "universal" in fields else {}
+    for node in universal.values():
+        if not are_universal([node.text("a universal tag")]):
+            raise node.fault(f"{quoted(node.text('a tag'))} is not a universal tag, such as NOUN")
+    listed = fields["abbreviations"].items("abbreviations") if "abbreviations" in fields else []
+    metadata = Metadata(
+        source,
+        terms,
+        pairs,
+        universal=tuple((tag, node.text("a tag")) for tag, node in universal.items()),
+        abbreviations=tuple(word for node in listed for word in node.text("a word").split()),
+    )
     if "temperature" not in fields:
-        return Metadata(source, terms, pairs)
+        return metadata
     temperature = fields["temperature"].number("temperature")
     if not 0.25 <= temperature <= 100:
         raise fields["temperature"].fault("the temperature must be from 0.25 to 100")
-    return Metadata(source, terms, pairs, temperature)
+    return metadata._replace(temperature=temperature)
 
 
 def _cells(name: str, table: Node) -> _Cells:

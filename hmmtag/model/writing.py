@@ -7,6 +7,7 @@ import numpy as np
 from hmmtag.model import lexicons, rows
 from hmmtag.model.catalog import SEAL
 from hmmtag.model.counts import FORMAT, Model, Table
+from hmmtag.model.tally_rows import write_tally
 from hmmtag.text.pieces import encode
 
 _MAPPING_CELLS = 2500  # a larger table is written as rows
@@ -17,7 +18,8 @@ def dump(model: Model) -> bytes:
     """The model's file. The same model always gives the same bytes."""
     text = encode("".join(line + "\n" for line in _lines(model)))
     context = b"context: |\n" + rows.write_context(model.context) if model.context else b""
-    return text + context + b"end: true\n"
+    tallies = b"".join(write_tally(*each) for each in model.tallies.items())
+    return text + tallies + context + b"end: true\n"
 
 
 def _lines(model: Model) -> Iterator[str]:
@@ -40,6 +42,11 @@ def _lines(model: Model) -> Iterator[str]:
     if metadata.meanings:
         yield "meanings:"
         yield from (f"  {_quote(tag)}: {_quote(meaning)}" for tag, meaning in metadata.meanings)
+    if metadata.universal:
+        pairs = (f"{_quote(tag)}: {_quote(universal)}" for tag, universal in metadata.universal)
+        yield f"universal: {{{', '.join(pairs)}}}"
+    if metadata.abbreviations:
+        yield f"abbreviations: [{', '.join(map(_quote, metadata.abbreviations))}]"
     yield from _table("start", model.start, None, model.tags)
     yield from _table("transition", model.transition, model.tags, model.tags)
     if model.stop:

@@ -1,143 +1,138 @@
-"""Learning how a corpus was tokenised, from its words and their counts."""
+"""Learning how a corpus was tokenised, from the tallies of `spacing`."""
 
-import re
-from collections import Counter
+from collections import Counter, defaultdict
 
 import numpy as np
 
+from hmmtag.compute.arrays import Bools, Ints, offsets_of
 from hmmtag.compute.hashing import HashTable, build_table
+from hmmtag.compute.regression import UNIT
 from hmmtag.model.counts import Model
+from hmmtag.model.tally import NONE, Tally, tally_of
 from hmmtag.tagging.quotes import quote_tags
-from hmmtag.text.addresses import EMAIL, URL
-from hmmtag.text.characters import plain_codes
-from hmmtag.text.spelling import keys_of, lower_codes
-from hmmtag.text.text import string_of, word_list
+from hmmtag.tagging.spacing import assumed_chunks, listed_chunks
+from hmmtag.text.spaced_words import APART, SPACES, space_facts
+from hmmtag.text.spelling import lower_codes, name_keys
+from hmmtag.text.text import Text, string_of, word_list
 from hmmtag.text.tokenising import (
-    BINDS,
-    CLITIC,
-    IF_CAPITALISED,
-    IF_CONTINUED,
-    SPLIT,
-    WHOLE,
+    COUPLING,
+    GAPS,
+    LONGEST_ENDING,
+    PRIORS,
+    SPLIT_BITS,
     Conventions,
+    Pieces,
+    coupled,
 )
 
-# English written without an apostrophe or a space. Each is split only if the corpus splits it.
-_RUN_TOGETHER = (
-    "can+not gon+na wan+na got+ta out+ta i+m i+ve that+s what+s there+s you+re they+re ca+nt wo+nt "
-    "do+nt does+nt did+nt is+nt are+nt was+nt were+nt have+nt has+nt could+nt would+nt should+nt"
-)
-# What a corpus that keeps `Mr.` whole would keep whole too, had it met them.
-_ENGLISH = {
-    WHOLE: "prof. capt. lt. sgt. messrs. mt. jr. sr. dept. approx. cf. vs. corp. ltd. ph.d. "
-    ":-( :-) ;-) :( :) ;) '20s '30s '40s '50s '60s '70s '80s '90s",
-    IF_CAPITALISED: "col. gov. sen. rev.",
-    IF_CONTINUED: "no. nos. fig. p. pp. vol. jan. feb. mar. apr. aug. sep. sept. oct. nov. dec.",
-}
-_CLITIC = re.compile(r"'[^\W\d]{1,2}|n't|[^\W\d]{1,2}'")
-_NUMBER = re.compile(r"\d[\d.,:]*")
-_STUCK_TOGETHER = re.compile(r"""['"]+[.,:;!?]+|[.,:;!?]+['"]+|,[.:;!?]+|\.[,:;]""")
-_RARE = 20  # a spelling this much rarer than its parts is a slip of the corpus
+_SHRINKAGE = 0.3
+_LEAST_HOSTS = 5  # words that an ending comes off, before it is tried on others
+_LEAST_SHARE = 0.1  # and their share of the words that end so
 
 
 def learn_conventions(model: Model) -> Conventions:
-    text, spans = word_list(model.symbols)
-    frequency = np.bincount(model.emission.columns, model.emission.values, len(model.symbols))
-    lower = string_of(lower_codes(text.codes))
-    counts: Counter[str] = Counter()
-    words = [lower[start:end] for start, end in zip(*map(np.ndarray.tolist, spans), strict=True)]
-    for word, amount in zip(words, frequency.tolist(), strict=True):
-        counts[word] += amount or 1
-    signed = [word for word in counts if not word.isalnum() and word not in (URL, EMAIL)]
-    typed_in = not model.counted or model.closed_vocabulary
-
-    verdicts = {word: CLITIC for word in signed if _CLITIC.fullmatch(word)}
-    clitics, written = list(verdicts), set(model.symbols)
-    for word in signed:
-        if word not in verdicts and (typed_in or _stays_whole(word, counts, clitics)):
-            rare = not typed_in and counts[word] < _RARE and word not in written
-            abbreviated = word[-1] == "." and word[:-1].isalpha()
-            verdicts[word] = (
-                IF_CAPITALISED if rare and abbreviated and word != word.upper() else WHOLE
-            )
-    if verdicts.get("mr.") == WHOLE:
-        verdicts = {
-            w: verdict for verdict, words in _ENGLISH.items() for w in words.split()
-        } | verdicts
-    for head, tail in (form.split("+") for form in _RUN_TOGETHER.split()):
-        splits = "n't" in clitics and head in counts and tail in counts
-        if splits and counts[head + tail] * 3 < min(counts[head], counts[tail]):
-            verdicts[head + tail] = SPLIT + len(tail)
-
-    def attached(signs: str, pattern: str) -> str:
-        """The signs that are more often within a word, in this place, than a word of their own."""
-        searches = {sign: re.compile(pattern.format(re.escape(sign))).search for sign in signs}
-        return "".join(
-            sign
-            for sign, search in searches.items()
-            if sum(counts[word] for word in signed if sign in word and search(word)) >= counts[sign]
-        )
-
+    chunks = tally_of(model.tallies, "chunks")
+    if chunks.numbers(1, [NONE]).all():  # nothing was ever cut, so the corpus shows no spacing
+        chunks = Tally.of_counter("chunks", assumed_chunks(model))
+    listed = Tally.of_counter("chunks", listed_chunks(list(model.metadata.abbreviations)))
+    text, cuts, counts = _lay_out(Tally.total([chunks, listed]))
+    pieces = Pieces(text)
+    facts, met = pieces.facts(), counts[pieces.gaps]
+    prior, sides = PRIORS[facts[-1]], coupled(facts)
+    prior[sides] += np.where(cuts[pieces.gaps[sides[::-1]]], COUPLING, -COUPLING)
+    spaces = tally_of(model.tallies, "spaces")
+    joined = spaces.counts * spaces.numbers(0, ["yes"])
     return Conventions(
-        _table(verdicts | dict.fromkeys(_prefixes(model, words, signed), BINDS)),
-        _table(dict.fromkeys(_units(model, words, counts), 1)),
-        quote_tags(model, words),
-        attached("-/", r"[^\W\d]{}\w") + "&",
-        attached("$", r"{}\d"),
-        attached("%", r"\d{}"),
+        GAPS.fit(facts, met * cuts[pieces.gaps], met, prior / UNIT, _SHRINKAGE),
+        *_splits(pieces, cuts, counts, model),
+        _fit_spaces(spaces if joined.any() else tally_of({}, "spaces")),
+        bool(joined.any()),
+        quote_tags(model),
     )
 
 
-def _table(values: dict[str, int]) -> HashTable:
-    listed, places = word_list(list(values))
-    keys, firsts = np.unique(keys_of(listed.codes, places, plain_codes), return_index=True)
-    return build_table(keys, np.array(list(values.values()), int)[firsts])
+def _lay_out(chunks: Tally) -> tuple[Text, Bools, Ints]:
+    """A line for each chunk and what follows it; and at each character, its cut and its count."""
+    lines = list(map("{} {}".format, chunks.field(2), chunks.field(0)))
+    text = Text.of_lines(lines)
+    cuts = np.zeros(len(text), bool)
+    places = {
+        name: [int(each) - 1 for each in name.split(",") if each.isdecimal() and len(each) < 3]
+        for name in set(chunks.field(1))
+    }
+    starts = offsets_of(np.array(list(map(len, lines)), np.int64) + 1)
+    rows = zip(starts.tolist(), chunks.field(1), strict=False)
+    cuts.put([start + at for start, name in rows for at in places[name]], True, mode="clip")
+    return text, cuts, chunks.counts.repeat(np.diff(starts)) if lines else np.zeros(1, np.int64)
 
 
-def _neighbours(model: Model, words: list[str], marked: list[bool], after: bool) -> Counter[str]:
-    """How often each word comes just after a marked one, or else just before."""
-    if model.context is None:
-        return Counter()
-    _, previous, unit, amounts = model.context
-    own, other = (unit, previous) if after else (previous, unit)
-    symbols = np.append(len(words), model.emission.columns)  # of each unit; the first is the edge
-    chosen = np.append(marked, False).take(symbols).take(other)
-    totals = np.bincount(symbols.take(own[chosen]), amounts[chosen])[: len(words)]
-    found: Counter[str] = Counter()
-    for index in totals.nonzero()[0].tolist():
-        found[words[index]] += totals[index]
-    return found
+def _fit_spaces(spaces: Tally) -> HashTable:
+    around = np.where(np.array(spaces.names, object)[spaces.rows[1:]] == NONE, -1, spaces.rows[1:])
+    facts = space_facts(*word_list(spaces.names), around)
+    return SPACES.fit(facts, spaces.counts * spaces.numbers(0, ["yes"]), spaces.counts, APART)
 
 
-def _units(model: Model, words: list[str], counts: Counter[str]) -> list[str]:
-    """The words that follow a number more often than they are written on to one."""
-    attached: Counter[str] = Counter()
-    for word, amount in counts.items():
-        if word[:1].isdigit() and (number := _NUMBER.match(word)):
-            attached[word[number.end() :]] += amount
-    numbers = [word[:1].isdigit() and bool(_NUMBER.fullmatch(word)) for word in words]
-    apart = _neighbours(model, words, numbers, after=True)
-    return [
-        word for word, amount in apart.items() if word[:1].isalpha() and amount > attached[word]
-    ]
+def _splits(pieces: Pieces, cuts: Bools, counts: Ints, model: Model) -> tuple[HashTable, bool]:
+    """Where the corpus mostly cut within a piece, and whether any ending is cut off new ones."""
+    places = cuts.nonzero()[0]
+    owners = np.minimum(pieces.ends.searchsorted(places, side="right"), len(pieces.ends) - 1)
+    back = pieces.ends[owners] - 1 - places
+    within = (back > 0) & (back < SPLIT_BITS) & (places >= pieces.starts[owners])
+    masks = np.bincount(owners[within], 1 << back[within]).astype(np.int64)
+    if not masks.any():
+        return build_table(masks[:0], masks[:0]), False
+    lower = string_of(lower_codes(pieces.text.codes))
+    ways: dict[str, Counter[int]] = defaultdict(Counter)
+    for piece in masks.nonzero()[0].tolist():
+        start, end = pieces.starts[piece], pieces.ends[piece]
+        ways[lower[start:end]][int(masks[piece])] += int(counts[start])
+    whole = _word_counts(model)
+    split = {
+        word: max(sorted(found), key=found.__getitem__)
+        for word, found in ways.items()
+        if found.total() > whole[word]
+    }
+    verdicts = dict.fromkeys(whole, 0) | split
+    endings = _endings(verdicts)
+    verdicts = verdicts if endings else split
+    keys = np.append(name_keys(list(verdicts)), -name_keys(list(endings)))
+    values = [LONGEST_ENDING + 1 << SPLIT_BITS | mask for mask in verdicts.values()]
+    values += [len(ending) << SPLIT_BITS | mask for ending, mask in endings.items()]
+    keys, firsts = np.unique(keys, return_index=True)
+    return build_table(keys, np.array(values, np.int64)[firsts]), bool(endings)
 
 
-def _prefixes(model: Model, words: list[str], signed: list[str]) -> list[str]:
-    """Such as `non-`: what begins several words, and more often than its hyphen is cut off."""
-    apart = _neighbours(model, words, [word == "-" for word in words], after=False)
-    parts = (word.partition("-") for word in signed)
-    heads = Counter(head for head, _, tail in parts if head.isalpha() and tail[:1].isalpha())
-    return [f"{head}-" for head, kinds in heads.items() if apart and kinds > max(apart[head], 1)]
+def _word_counts(model: Model) -> Counter[str]:
+    """In lower case; of the treebank alone, if the model has one."""
+    names, ids, amounts = model.symbols, model.emission.columns, model.emission.values
+    if lemmas := model.tallies.get("lemmas"):
+        names, ids, amounts = lemmas.names, lemmas.rows[3], lemmas.counts
+    counts: Counter[str] = Counter()
+    for name, uses in zip(names, np.bincount(ids, amounts).tolist(), strict=False):
+        if uses:
+            counts[name.lower()] += uses
+    return counts
 
 
-def _stays_whole(word: str, counts: Counter[str], clitics: list[str]) -> bool:
-    """Whether a word with a sign in it is meant, and is not one that punctuation stuck to."""
-    if _STUCK_TOGETHER.fullmatch(word):
-        return counts[word] > min(counts[sign] for sign in word)
-    if word[-1] in ".,:;!?" and word[:-1].isalnum():
-        return word[-1] == "." and not word[0].isdigit() and counts[word] * 3 > counts[word[:-1]]
-    for clitic in clitics if "'" in word else ():
-        rest = word.removeprefix(clitic) if clitic[-1] == "'" else word.removesuffix(clitic)
-        if rest != word and counts[word] * _RARE < min(counts[rest], counts[clitic]):
-            return False
-    return True
+def _endings(verdicts: dict[str, int]) -> dict[str, int]:
+    """The last cut that most words with each ending have, if some clitic attaches to many."""
+    lasts = {word: mask & -mask for word, mask in verdicts.items()}
+    hosts = Counter(word[1 - last.bit_length() :] for word, last in lasts.items() if last)
+    everything = "\n".join(verdicts) + "\n"
+    clitics = tuple(
+        clitic
+        for clitic, count in hosts.items()
+        if count >= _LEAST_HOSTS and count >= _LEAST_SHARE * everything.count(clitic + "\n")
+    )
+    votes: dict[str, Counter[int]] = defaultdict(Counter)
+    for word, last in lasts.items() if clitics else ():
+        if word.endswith(clitics):
+            for length in range(1, min(len(word) - 2, LONGEST_ENDING) + 1):
+                if (ending := word[-length:]).endswith(clitics):
+                    votes[ending][last if last.bit_length() <= length + 1 else 0] += 1
+    found = {
+        ending: max(sorted(each), key=each.__getitem__)
+        for ending, each in votes.items()
+        if each.total() > 1
+    }
+    return found if any(found.values()) else {}

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from hmmtag.model.counts import Model
 
 _DOUBLE, _SINGLE = '"“„«”»', "'‘’"
+_SPELLINGS = {*_DOUBLE, "``", "''"}
 _SHAPES = dict.fromkeys("“„«‘", 1) | dict.fromkeys("”»’", -1)
 _NO_APOSTROPHE = re.compile(r"'(?<!\w')")
 _LEAST_SHARE = 0.2  # of a corpus's double quotes, for each of the two tags
@@ -42,12 +43,12 @@ def _spacing_of(character: str) -> int:
 _spacing = CharacterTable(_spacing_of, np.uint16)
 
 
-def quote_tags(model: "Model", words: list[str]) -> list[int]:
-    """The tags of an opening and a closing quote, or none. `words` are the symbols, made plain."""
+def quote_tags(model: "Model") -> list[int]:
+    """The tags of an opening and a closing quote, or none."""
     if model.context is None:
         return []
     tags, columns, counts, _ = model.emission
-    quoted = np.array([word in ('"', "``", "''") for word in words]).take(columns)
+    quoted = np.array([word in _SPELLINGS for word in model.symbols]).take(columns)
     totals = np.bincount(tags[quoted], counts[quoted], len(model.tags))
     pair = (totals > _LEAST_SHARE * totals.sum()).nonzero()[0]
     if len(pair) != 2:

@@ -27,6 +27,9 @@ from hmmtag.text.text import Spans, Text
 from hmmtag.text.tokenising import Conventions, tokenise
 
 if TYPE_CHECKING:
+    from hmmtag.annotating import documents
+    from hmmtag.annotating.annotator import Annotator
+    from hmmtag.model.cache import Compiled
     from hmmtag.segmenting.segmenter import Segmenter
 
 Sentence = str | Sequence[str]  # raw text, or its words
@@ -36,12 +39,16 @@ class Tagger(Analyser):
     """Made by `hmmtag.load`, `hmmtag.train` or `hmmtag.merge`."""
 
     def __init__(
-        self, origin: Origin, scorer: TagScorer, cutter: "Conventions | Segmenter"
+        self,
+        origin: Origin,
+        scorer: TagScorer,
+        cutter: "Conventions | Segmenter",
+        annotating: Callable[[], "Compiled"],
     ) -> None:
-        """`cutter` finds the words of raw text."""
+        """`cutter` finds the words of raw text. `annotating` gives the tables of an annotator."""
         super().__init__(origin)
         self.scorer = scorer
-        self._cutter = cutter
+        self._cutter, self._annotating = cutter, annotating
         self._segmenter: Segmenter | None = None  # one that the user chose instead
         self.universal = are_universal(self.card.tags)
         self._tag_set = [Tag(name, self.universal) for name in self.card.tags]
@@ -77,6 +84,23 @@ class Tagger(Analyser):
     def pairs_many(self, sentences: Iterable[Sentence]) -> Iterator[list[tuple[str, str]]]:
         """`pairs` for each sentence, lazily, and far faster than one by one."""
         return self._many(sentences, _pairs_of)
+
+    def annotate(self, text: str) -> "list[documents.Sentence]":
+        """A document's sentences, and their words with lemmas, tags and features."""
+        return next(self.annotate_many([text]))
+
+    def annotate_many(self, texts: Iterable[str]) -> "Iterator[list[documents.Sentence]]":
+        """`annotate` for each document, lazily, and far faster than one by one."""
+        from hmmtag.annotating.documents import annotate_texts
+
+        if isinstance(texts, str):
+            raise TypeError("expected an iterable of documents, not one string")
+        return annotate_texts(texts, self.annotator().annotate)
+
+    def annotator(self) -> "Annotator":
+        from hmmtag.annotating.annotator import Annotator
+
+        return Annotator(self, self._annotating())
 
     def nbest(self, sentence: Sentence, count: int) -> list[Reading]:
         """The `count` best ways to tag a sentence, best first."""
@@ -143,7 +167,7 @@ class Tagger(Analyser):
     ) -> tuple[Analysis, Placed, Ints | None]:
         """The untagged words, their stream, and each one's tag where it is fixed, or else -1."""
         text, _ = excerpt = original.normalised()
-        spans = self._tokens(text) if words is None else excerpt.from_original(words)
+        spans = self.tokens(text) if words is None else excerpt.from_original(words)
         words, offsets = words or excerpt.to_original(spans), text.line_offsets(spans)
         fixed, tag_set = self._fixed_tags(text, spans, given)
         forced = None if fixed is None else np.where(fixed < len(self._tag_set), fixed, -1)
@@ -152,7 +176,8 @@ class Tagger(Analyser):
         placed = self.scorer.place(Tokens(original, words, text, spans, offsets), forced)
         return Analysis.of(original, words, self.name, offsets, tag_set), placed, fixed
 
-    def _tokens(self, text: Text) -> Spans:
+    def tokens(self, text: Text) -> Spans:
+        """The words of some normalised lines."""
         cutter = self._segmenter or self._cutter
         if isinstance(cutter, Conventions):
             return tokenise(text, cutter, self.dictionary)

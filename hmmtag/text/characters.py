@@ -160,5 +160,16 @@ def has(kinds: Ints, bits: int) -> Bools:
     return found
 
 
+def _shape(character: str) -> int:
+    """a, A, x for a letter without case, 0, or else the sign itself.
+
+    Whitespace is like a capital, since a line's end is like the start of a sentence.
+    """
+    kind = kind_of(character)
+    shapes = ((DIGIT, "0"), (UPPER | SPACE, "A"), (LOWER, "a"), (SIGN, plain(character)))
+    return ord(next((shape for bit, shape in shapes if kind & bit), "x"))
+
+
+shapes_of = CharacterTable(_shape, np.int32)
 kinds_of = CharacterTable(kind_of, np.uint16)
 plain_codes = CharacterTable(lambda character: ord(plain(character)), np.int32)

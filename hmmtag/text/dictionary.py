@@ -69,6 +69,10 @@ class Dictionary(NamedTuple):
         banned: Bools = values_of(self.wordlist, text, words) == _NEVER
         return banned
 
+    def lists(self, text: Text, words: Spans) -> Bools:
+        """Which of these words are entries."""
+        return values_of(self.wordlist, text, words) > _NEVER
+
     def tags_of(self, text: Text, words: Spans) -> Ints:
         """Each word's index in `tags`, or -1."""
         tags: Ints = np.maximum(values_of(self.wordlist, text, words) % _GENERAL - _FIRST_TAG, -1)

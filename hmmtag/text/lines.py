@@ -8,6 +8,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from itertools import chain
 from typing import NamedTuple
 
 from hmmtag.compute.files import StrPath, is_stream, naming
@@ -56,7 +57,7 @@ def read_blocks(
     any LF. A byte-order mark at the start of a line is dropped, since joining files leaves them
     there.
     """
-    source = "<stdin>" if path == STDIN else os.fspath(path)
+    source = source_of(path)
     line, unfinished, unfinished_bytes = 1, list[str](), 0
     newlines = io.IncrementalNewlineDecoder(None, translate=True)
     try:
@@ -79,6 +80,37 @@ def read_blocks(
         unfinished.clear()
         last = last.replace("\r", "\n") if line == 1 else last
         yield Block(_tidy(last.removesuffix("\n") + "\n", reading), source, line)
+
+
+def read_text(
+    path: str, reading: ReadOptions, declared: Callable[[bytes], str | None] = lambda _: None
+) -> Iterator[str]:
+    """A file's text as it was saved, in chunks that may end anywhere, so that no line is too long.
+
+    `declared` finds the encoding that a file's first bytes name, which holds in place of UTF-8.
+    """
+    line, started = 1, False
+    try:
+        with naming(source_of(path), "read"):
+            chunks = _read(path, reading)
+            first = next(chunks)
+            if reading.encoding == "utf-8":
+                reading = reading._replace(encoding=declared(first) or reading.encoding)
+            for text in _decode(chain([first], chunks), reading):
+                if "\0" in text:
+                    line += text.count("\n", 0, text.index("\0"))
+                    raise HmmtagError(
+                        "this is not text, since it has a NUL character; leave it out"
+                    )
+                line += text.count("\n")
+                yield text if started else text.removeprefix("\ufeff")
+                started |= bool(text)
+    except HmmtagError as error:
+        raise error if error.source else HmmtagError(error.message, source_of(path), line) from None
+
+
+def source_of(path: StrPath) -> str:
+    return "<stdin>" if path == STDIN else os.fspath(path)
 
 
 def _utf8_size(text: str) -> int:

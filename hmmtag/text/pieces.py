@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints, offsets_of
+from hmmtag.compute.arrays import Bools, Ints, offsets_of
 
 
 class Pieces(NamedTuple):
@@ -18,6 +18,12 @@ class Pieces(NamedTuple):
 
     def select(self, chosen: Ints | slice) -> "Pieces":
         return Pieces(self.pool, self.starts[chosen], self.lengths[chosen])
+
+    def scattered(self, marked: Bools) -> "Pieces":
+        """These pieces in the marked rows, and nothing in the others."""
+        starts, lengths = np.zeros((2, len(marked)), np.int64)
+        starts[marked], lengths[marked] = self.starts, self.lengths
+        return Pieces(self.pool, starts, lengths)
 
 
 _GULP = 16  # bytes

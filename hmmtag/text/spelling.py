@@ -1,15 +1,16 @@
 """Turning spans of text into 64-bit keys, so that words are looked up without making strings."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
 
 from hmmtag.compute.arrays import Ints, offsets_of, ranges
 from hmmtag.text.characters import CharacterTable, plain, plain_codes
-from hmmtag.text.text import Spans
+from hmmtag.text.text import Spans, codes_of
 
 _BASE = 0x5851F42D4C957F2D
+_OVER_SQUARE = np.array(pow(_BASE, -2, 1 << 64), np.uint64).view(np.int64)
 _SLICE = 1 << 18
 _SPARSE = 32  # characters of text for each span
 MAX_LENGTH = 256  # a longer span has the key of its first characters
@@ -38,14 +39,21 @@ class Spelling:
     """
 
     def __init__(self, codes: Ints) -> None:
-        powers, self._inverses = _powers(len(codes).bit_length())
+        self._powers, self._inverses = _powers(len(codes).bit_length())
         self._sums = np.zeros(len(codes) + 1, np.int64)
-        np.add.accumulate(powers[: len(codes)] * codes, out=self._sums[1:])
+        np.add.accumulate(self._powers[: len(codes)] * codes, out=self._sums[1:])
 
     def keys(self, starts: Ints, ends: Ints) -> Ints:
         keys: Ints = self._sums.take(ends)
         keys -= self._sums.take(starts)
         keys *= self._inverses.take(starts)
+        return keys
+
+    def extended(self, starts: Ints, ends: Ints, tails: Ints) -> Ints:
+        """The keys of these spans, each followed by the string whose key is in `tails`."""
+        shifts = self._inverses.take(starts, mode="clip") * self._powers.take(ends, mode="clip")
+        keys = self.keys(starts, ends)
+        keys += tails * shifts * _OVER_SQUARE
         return keys
 
 
@@ -70,6 +78,12 @@ def keys_of(codes: Ints, spans: Spans, fold: CharacterTable = plain_codes) -> In
         keys[here] = spelling.keys(spans.starts[here] - offset, ends[here] - offset)
         first = here.stop
     return keys
+
+
+def name_keys(names: Sequence[str], fold: CharacterTable = lower_codes) -> Ints:
+    """The keys of some strings that are already normalised."""
+    bounds = offsets_of(np.fromiter(map(len, names), np.int64, len(names)))
+    return keys_of(codes_of("".join(names)), Spans(bounds[:-1], bounds[1:]), fold)
 
 
 def spellings(codes: Ints, fold: CharacterTable) -> Iterator[tuple[int, int, Spelling]]:

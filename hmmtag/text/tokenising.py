@@ -1,15 +1,17 @@
 """Tokenising text that has spaces, the way that a tagger's corpus did.
 
-Rules cut off the signs. Pieces are then joined again where they spell a word of the corpus
-(`Mr.`, `e-mail`, `:-)`), and words are split where the corpus has their parts (`does` `n't`).
+Text falls into *pieces*: runs of letters, runs of digits, and single signs. Wherever two pieces
+touch, learned weights decide whether to cut, starting from what is usual in any language. A piece
+may also be split, as cannot is; and tokens may be joined across a space, as in Vietnamese.
 """
 
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, run_starts
+from hmmtag.compute.arrays import Bools, Ints, offsets_of
 from hmmtag.compute.hashing import HashTable
+from hmmtag.compute.regression import UNIT, Templates
 from hmmtag.text.addresses import find_addresses
 from hmmtag.text.boundaries import (
     among,
@@ -25,9 +27,9 @@ from hmmtag.text.boundaries import (
     stops_after_numbers,
 )
 from hmmtag.text.characters import (
+    CASED,
     DIGIT,
     LETTER,
-    LINK,
     LOWER,
     MARK,
     PICTURE,
@@ -35,26 +37,43 @@ from hmmtag.text.characters import (
     SIGN,
     SPACE,
     UPPER,
-    VISIBLE,
     CharacterTable,
     has,
     plain,
     plain_codes,
+    shapes_of,
 )
+from hmmtag.text.spaced_words import join_across_spaces
 from hmmtag.text.spelling import Spelling, lower_codes
 from hmmtag.text.text import Spans, Text
 
 if TYPE_CHECKING:
     from hmmtag.text.dictionary import Dictionary
 
-# What a corpus may say of a spelling. One that BINDS, as `non-` does, joins the word after it.
-# A value of SPLIT + n cuts n characters off its end.
-WHOLE, IF_CAPITALISED, IF_CONTINUED, CLITIC, BINDS, SPLIT = 1, 2, 3, 4, 5, 5
 WORD = LETTER | DIGIT | MARK
 
-_MOST_PIECES = 5
+# The facts of a gap: three pieces on either side (abc|def), the shapes of the nearer ones (BC|DE),
+# those with their lengths (JK|LM), the shape of what follows after a space (N), and what is
+# usual there (R).
+GAPS = Templates(
+    "abcdefBCDEJKLMNR",
+    "RCD RJKLM KLN CcDN cDE CDe BCd Cdef cde abcD",
+)
+# What is usual at a gap, and the log odds of a cut there before any weight. The lowest bit cuts.
+_JOINED, _CUT, _SURELY_JOINED, _SURELY_CUT = range(4)
+PRIORS = UNIT * np.array([-3, 3, -12, 12]) // 2
+COUPLING = 2 * UNIT  # the most that one side of a hyphen adds to the log odds of the other
+
+# A value in `splits` is a rank, and under it a bit for each cut, counted back from the end:
+#     | rank: the length of the ending, or one more for a whole piece | SPLIT_BITS bits |
+SPLIT_BITS = 20
+LONGEST_ENDING = 7
+
 _APOSTROPHE, _STOP = ord("'"), ord(".")
 _LEFT_SELF_RIGHT = np.array([[-1], [0], [1]])
+_THIS_AND_NEXT = np.array([[0], [1]])
+_AROUND = np.arange(-2, 4)[:, None]
+_BACK = np.arange(SPLIT_BITS)
 
 
 def _run_code(character: str) -> int:
@@ -69,12 +88,52 @@ _run_codes = CharacterTable(_run_code, np.int32)
 class Conventions(NamedTuple):
     """What a corpus shows about its tokenisation."""
 
-    spellings: HashTable  # a lower-case spelling -> one of the verdicts above
-    units: HashTable  # the lower-case words that come off a number: 35 mm, but not 35 th
+    gaps: HashTable  # the weights of `GAPS`
+    splits: HashTable  # the key of a piece, or the negated key of an ending -> where to cut it
+    splits_endings: bool
+    spaces: HashTable  # the weights of `spaced_words.SPACES`
+    joins: bool  # whether any word has a space in it
     quote_tags: list[int]  # those of an opening and a closing quote, if they differ
-    within_words: str  # the signs that stay between two letters or digits
-    before_numbers: str
-    after_numbers: str
+
+
+class Pieces:
+    """A text's pieces, their keys in lower case, and the gaps at which two of them touch."""
+
+    def __init__(self, text: Text) -> None:
+        self.text, kinds = text, text.kinds
+        in_word = both_sides(has(kinds, WORD))
+        self.usual = _usual_gaps(text, in_word)
+        if text.present & DIGIT:
+            digits = has(kinds, DIGIT)
+            turns = (in_word[:-1] & (digits[:-1] != digits[1:])).nonzero()[0]
+            if len(turns):  # a word that turns more than once, such as 3f2a, is a code
+                words = (~in_word).nonzero()[0].searchsorted(turns)
+                in_word[turns] = np.bincount(words).take(words) > 1
+        if len(links := find_links(text)):  # the letter before an apostrophe may go with it: n't
+            marks = links.compress(plain_codes(text.codes.take(links)) == _APOSTROPHE)
+            marks = marks.compress(has(kinds.take(marks - 1) & kinds.take(marks + 1), LETTER))
+            in_word[marks - 2] = False
+        self.starts, self.ends = text.between_cuts(~in_word)
+        self.spelling = Spelling(lower_codes(text.codes))
+        self.keys = self.spelling.keys(self.starts, self.ends)
+        self._apart = has(kinds.take(self.ends), SPACE)
+        self._left = (~self._apart).nonzero()[0]
+        self.gaps = self.ends.take(self._left) - 1
+
+    def facts(self) -> Ints:
+        """The facts of `GAPS`. A piece beyond a space counts as 0."""
+        around, codes = self._left + _AROUND, self.text.codes
+        chunks = offsets_of(self._apart).take(around, mode="wrap")
+        touching = chunks == chunks[2]
+        starts, ends = (each.take(around[1:5], mode="wrap") for each in (self.starts, self.ends))
+        facts = np.empty((16, len(self.gaps)), np.int64)
+        np.multiply(self.keys.take(around, mode="wrap"), touching, facts[:6])
+        np.multiply(shapes_of(codes.take(starts)), touching[1:5], facts[6:10])
+        facts[10:14] = facts[6:10] * np.minimum(ends - starts + 256, 260)
+        after = ends[2] + (codes.take(ends[2]) != ord("\n"))
+        np.multiply(shapes_of(codes.take(after, mode="clip")), ~touching[4], facts[14])
+        facts[15] = self.usual.take(self.gaps)
+        return facts
 
 
 def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | None" = None) -> Spans:
@@ -84,175 +143,84 @@ def tokenise(text: Text, conventions: Conventions, dictionary: "Dictionary | Non
         from hmmtag.text.dictionary import impose
 
         impose(dictionary, text, cuts)
-    return text.between_cuts(cuts)
+    tokens = text.between_cuts(cuts)
+    if conventions.joins and len(tokens.starts) > 1:
+        return join_across_spaces(text, tokens, conventions.spaces, dictionary)
+    return tokens
 
 
 def _cuts(text: Text, conventions: Conventions) -> Bools:
-    cuts = cuts_by_rule(text, conventions)
+    pieces = Pieces(text)
+    cuts = (pieces.usual & _CUT).view(bool)
+    if len(pieces.gaps):
+        facts = pieces.facts()
+        scores = GAPS.scores(conventions.gaps, facts) + PRIORS.take(facts[-1])
+        if len(find_links(text)) and (sides := coupled(facts)).size:
+            scores[sides] += scores.take(sides[::-1]).clip(-COUPLING, COUPLING)
+        cuts[pieces.gaps] = scores > 0
+    _split(cuts, pieces, conventions)
     if len(find_links(text)) and len((names := signed_names(text, "@#.")).starts):
         cuts[inside(names)] = False
-    spelling = Spelling(lower_codes(text.codes))
-    _follow_corpus(cuts, text, spelling, conventions)
     if text.present & (MARK | PREFIX | PICTURE):
+        emoji = pictures(text)
+        cuts[ends_of_clusters(text, emoji)] = cuts[emoji.nonzero()[0] - 1] = True
+        cuts |= emoji
         cuts &= ~inside_clusters(text)
     isolate(cuts, find_addresses(text))
     return cuts
 
 
-def cuts_by_rule(text: Text, conventions: Conventions) -> Bools:
+def coupled(facts: Ints) -> Ints:
+    """(2, signs): the two sides of each hyphen or slash, which go alike unless each is sure."""
+    sides: Ints = (among(facts[8], "-/") & (facts[4] != 0)).nonzero()[0] + _THIS_AND_NEXT
+    return sides
+
+
+def _split(cuts: Bools, pieces: Pieces, conventions: Conventions) -> None:
+    """Cut a piece as the corpus cut it, or else as it cut those with the longest same ending."""
+    verdicts = conventions.splits(pieces.keys)
+    if conventions.splits_endings:
+        for length in range(1, LONGEST_ENDING + 1):
+            keys = pieces.spelling.keys(pieces.ends - length, pieces.ends)
+            fits = pieces.ends - pieces.starts > length + 1
+            np.maximum(verdicts, conventions.splits(-keys) * fits, out=verdicts)
+    if np.count_nonzero(verdicts):
+        listed = verdicts.nonzero()[0]
+        rows, back = (verdicts.take(listed)[:, None] >> _BACK & 1).nonzero()
+        cuts[pieces.ends.take(listed.take(rows)) - 1 - back] = True
+
+
+def _usual_gaps(text: Text, in_word: Bools) -> Ints:
     """Cut around whitespace and signs, except within numbers, words and runs of one sign."""
     kinds = text.kinds
-    cuts = ~both_sides(has(kinds, WORD))
+    gaps = (~in_word).view(np.int8)
     signs = has(kinds, SIGN).nonzero()[0]
-    if text.present & (PICTURE | MARK):
-        emoji = pictures(text)
-        cuts[ends_of_clusters(text, emoji)] = cuts[emoji.nonzero()[0] - 1] = True
-        signs = signs.compress(~emoji.take(signs))
     if not len(signs):
-        return cuts
+        return gaps
     around = signs + _LEFT_SELF_RIGHT
     written, beside = text.codes.take(around[1:]), kinds.take(around[::2])
     in_runs, in_words = _run_codes(written), has(beside, WORD)
-    cuts[signs] = abs(in_runs[0]) != in_runs[1]  # a negative code is unlike even itself
+    gaps[signs] = abs(in_runs[0]) != in_runs[1]  # a negative code is unlike even itself
+    lone = has(beside[0], CASED) & ~has(kinds.take(signs - 2, mode="wrap"), WORD)
+    if np.count_nonzero(lone):  # an initial, or the last letter of U.S.
+        lone &= (written[0] == _STOP) & (plain_codes(text.codes[signs - 2]) != _APOSTROPHE)
+        gaps[signs.compress(lone) - 1] = _SURELY_JOINED
     within = in_words[0] & in_words[1]
     if not (text.present & DIGIT or np.count_nonzero(within)):
-        return cuts
+        return gaps
     codes, left, right = plain_codes(written[0]), beside[0], beside[1]
-    if np.count_nonzero(within):
-        within &= among(codes, conventions.within_words + "'_@.")
-        # This is more often a missing space, as in `end.Then` and `Nov.28`.
-        stops = within & (codes == _STOP)
-        within &= ~(stops & has(left, LOWER) & has(right, UPPER | DIGIT))
-        inner = signs.compress(within)
-        cuts[inner] = cuts[inner - 1] = False
-        if text.present & DIGIT and np.count_nonzero(stops):
+    # After a small letter, a full stop more often lacks its space, as in `end.Then` and `Nov.28`.
+    stops = within & (codes == _STOP)
+    within &= among(codes, "-/&'_@.") & ~(stops & has(left, LOWER) & has(right, UPPER | DIGIT))
+    if text.present & DIGIT:
+        within &= ~(has(left & right, DIGIT) & (codes == ord("-")))  # a range, unless found below
+        gaps[signs[has(right, DIGIT) & (codes == _STOP) & has(left, SPACE)]] = _JOINED
+    inner = signs.compress(within)
+    gaps[inner] = gaps[inner - 1] = _JOINED
+    if text.present & DIGIT:
+        if np.count_nonzero(stops):
             unspaced = stops_after_numbers(text, signs.compress(stops))
-            cuts[unspaced] = cuts[unspaced - 1] = True
-    if text.present & DIGIT:
+            gaps[unspaced] = gaps[unspaced - 1] = _SURELY_CUT
         separators = number_separators(text)
-        cuts[separators] = cuts[separators - 1] = False
-        leading = among(codes, conventions.before_numbers) | (codes == _STOP) & has(left, SPACE)
-        cuts[signs[has(right, DIGIT) & leading]] = False
-        cuts[signs[has(left, DIGIT) & among(codes, conventions.after_numbers)] - 1] = False
-    return cuts
-
-
-def _follow_corpus(cuts: Bools, text: Text, spelling: Spelling, conventions: Conventions) -> None:
-    known = conventions.spellings
-    starts, ends = text.between_cuts(cuts)
-    # Every piece, then every run of two touching pieces, of three, and so on.
-    firsts, lasts = [starts], [ends]
-    touching = has(text.kinds.take(ends), VISIBLE)
-    run = touching.nonzero()[0]
-    for extra in range(1, _MOST_PIECES):
-        if not len(run):
-            break
-        firsts.append(starts.take(run))
-        lasts.append(ends.take(run + extra))
-        run = run.compress(touching.take(run + extra))
-    spans = Spans(np.concatenate(firsts), np.concatenate(lasts))
-    verdicts = known(spelling.keys(*spans))
-
-    listed = verdicts.astype(bool).nonzero()[0]
-    first_run = listed.searchsorted(len(starts))
-    if first_run < len(listed):
-        runs = listed[first_run:]
-        found = Spans(spans.starts.take(runs), spans.ends.take(runs))
-        said = verdicts.take(runs)
-        binding = said == BINDS
-        isolate(cuts, _widest(found.select(_are_whole(text, found, said) & ~binding)))
-        if np.count_nonzero(binding):
-            after = found.ends.compress(binding)
-            after = after.compress(has(text.kinds.take(after), LETTER))
-            cuts[after - 1] = cuts[after - 2] = False
-    if first_run:
-        pieces = listed[:first_run]
-        pieces = pieces.compress(verdicts.take(pieces) > SPLIT)
-        cuts[ends.take(pieces) - 1 - (verdicts.take(pieces) - SPLIT)] = True
-    if text.present & DIGIT:
-        _split_units(cuts, text, spelling, conventions.units, Spans(starts, ends))
-    if text.present & LINK:
-        _split_clitics(cuts, text, spelling, known, Spans(starts, ends), verdicts)
-        _join_initials(cuts, text, Spans(starts, ends))
-
-
-def _are_whole(text: Text, spans: Spans, verdicts: Ints) -> Bools:
-    """Tell `Sat.` from `he sat.`, and `No. 5` or `in Jan. we` from the end of a sentence."""
-    capitalised = has(text.kinds.take(spans.starts), UPPER)
-    following = text.kinds.take(spans.ends) | text.kinds.take(spans.ends + 1, mode="clip")
-    continued = has(following, DIGIT) | has(following, LOWER) & capitalised
-    continued &= text.codes.take(spans.ends) != ord("\n")
-    whole: Bools = np.where(
-        verdicts == IF_CONTINUED, continued, capitalised | (verdicts != IF_CAPITALISED)
-    )
-    return whole
-
-
-def _widest(spans: Spans) -> Spans:
-    """Leave out each span that overlaps one which starts earlier, or as early and is longer."""
-    order = np.lexsort((-spans.ends, spans.starts))
-    starts, ends = spans.starts[order], spans.ends[order]
-    return Spans(starts, ends).select(starts >= np.append(0, np.maximum.accumulate(ends)[:-1]))
-
-
-def _split_clitics(
-    cuts: Bools, text: Text, spelling: Spelling, known: HashTable, pieces: Spans, verdicts: Ints
-) -> None:
-    """Cut at an apostrophe if that leaves a clitic of the corpus: `n't`, `'s` or `l'`."""
-    signs = find_links(text)
-    if not len(signs):
-        return
-    marks = signs.compress(plain_codes(text.codes.take(signs)) == _APOSTROPHE)
-    if not len(marks):
-        return
-    marks = marks.compress(~(cuts.take(marks) | cuts.take(marks - 1)))
-    owners = pieces.ends.searchsorted(marks, side="right")
-    unlisted = verdicts.take(owners) == 0
-    marks, owners = marks[unlisted], owners[unlisted]
-    starts, ends = pieces.starts[owners], pieces.ends[owners]
-    ends[:-1] = np.where(owners[:-1] == owners[1:], marks[1:], ends[:-1])  # should n't 've
-    earlier = np.maximum(marks - 1, starts)
-    keys = spelling.keys(np.array([earlier, marks, starts]), np.array([ends, ends, marks + 1]))
-    fits = known(keys) == CLITIC
-    places = np.array([earlier, marks, marks + 1])[fits.argmax(axis=0), np.arange(len(marks))]
-    cuts[places[fits.any(axis=0)] - 1] = True
-
-
-def _split_units(
-    cuts: Bools, text: Text, spelling: Spelling, units: HashTable, pieces: Spans
-) -> None:
-    """Cut `35mm` and `7:30PM`. One capital after a number makes a name, as in `5G` and `221B`."""
-    kinds = text.kinds
-    tails = has(kinds, DIGIT).nonzero()[0] + 1
-    tails = tails.compress(has(kinds.take(tails), LETTER))
-    if not len(tails):
-        return
-    owners = pieces.ends.searchsorted(tails, side="right")
-    starts, ends = pieces.starts.take(owners), pieces.ends.take(owners)
-    fits = (
-        run_starts(owners)
-        & has(kinds.take(starts), DIGIT)
-        & (units(spelling.keys(tails, ends)) > 0)
-    )
-    fits &= (ends - tails > 1) | has(kinds.take(tails), LOWER)
-    cuts[tails.compress(fits) - 1] = True
-
-
-def _join_initials(cuts: Bools, text: Text, pieces: Spans) -> None:
-    """Keep the last full stop of `U.S.A.`, and that of `J.` within a line."""
-    # Either way, the full stop follows a letter that follows no letter.
-    stopped = (text.codes.take(pieces.ends) == _STOP) & ~has(text.kinds.take(pieces.ends - 2), WORD)
-    if not np.count_nonzero(stopped):
-        return
-    stopped &= cuts.take(pieces.ends) & has(text.kinds.take(pieces.ends - 1), LETTER)
-    starts, ends = pieces.select(stopped)
-    acronym = (ends - starts > 2) & (text.codes.take(ends - 2) == _STOP)
-    initial = (
-        (ends - starts == 1)
-        & has(text.kinds.take(starts), UPPER)
-        & (text.codes.take(starts) != ord("I"))
-    )
-    initial &= has(text.kinds.take(ends + 2, mode="clip"), UPPER) & (
-        text.codes.take(ends + 1) != ord("\n")
-    )
-    cuts[ends[acronym | initial] - 1] = False
+        gaps[separators] = gaps[separators - 1] = _SURELY_JOINED
+    return gaps

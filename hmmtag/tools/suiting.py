@@ -28,11 +28,12 @@ class Lookout:
     def watch(self, blocks: Iterator[Block]) -> Iterator[Block]:
         """The same blocks."""
         for block in blocks:
-            if self._room > 0:
-                self._read(block.text[: self._room])
+            self.read(block.text)
             yield block
 
-    def _read(self, sample: str) -> None:
+    def read(self, more: str) -> None:
+        if not (sample := more[: max(self._room, 0)]):
+            return
         self._room -= len(sample)
         for tagger, (text, _), _ in self._router.divide(Text(sample + "\n")):
             # A plain model may hold just a textbook's words. Chinese lines have found their tagger.

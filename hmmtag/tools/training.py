@@ -15,6 +15,7 @@ from hmmtag.model.counting import count
 from hmmtag.model.counts import MAX_COUNT, Lexicon, Metadata, Model
 from hmmtag.model.merging import Total, check_tag_sets
 from hmmtag.options import Task
+from hmmtag.tools.tallying import Linked, tally_sections, with_lead_ins
 
 Item = TypeVar("Item")
 
@@ -39,11 +40,16 @@ def train_corpus(
     metadata: Metadata,
     cores: Cores,
     lexicons: tuple[Lexicon, ...] = (),
+    lemma_column: int | None = None,
 ) -> Model:
-    job = partial(_count_sections, task=corpus.task, plain=plain, alpha=alpha)
+    job = partial(
+        _count_sections, task=corpus.task, plain=plain, alpha=alpha, lemma_column=lemma_column
+    )
     sample: list[Section] = []
     sections = keeping(corpus, sample, lambda each: len(each.block.text)) if lexicons else corpus
-    model = add_up(_of_one_tag_set(cores.map(job, _in_groups(sections), _size)), metadata)
+    model = add_up(
+        _of_one_tag_set(cores.map(job, _in_groups(with_lead_ins(sections)), _size)), metadata
+    )
     return with_lexicons(model, lexicons, (section.read() for section in sample))
 
 
@@ -91,17 +97,17 @@ def add_up(parts: Iterable[Model | None], metadata: Metadata) -> Model:
     return total.model(metadata)
 
 
-def _size(sections: list[Section]) -> int:
-    return sum(len(section.block.text) for section in sections)
+def _size(sections: list[Linked]) -> int:
+    return sum(len(section.block.text) for section, _ in sections)
 
 
-def _in_groups(sections: Iterable[Section]) -> Iterator[list[Section]]:
+def _in_groups(sections: Iterable[Linked]) -> Iterator[list[Linked]]:
     """Small files are counted together, since each addition to the total costs a pass over it."""
-    group: list[Section] = []
+    group: list[Linked] = []
     size = 0
     for section in sections:
         group.append(section)
-        size += len(section.block.text)
+        size += _size([section])
         if size >= SECTION_BYTES // 2:
             yield group
             group, size = [], 0
@@ -109,9 +115,20 @@ def _in_groups(sections: Iterable[Section]) -> Iterator[list[Section]]:
         yield group
 
 
-def _count_sections(sections: list[Section], task: Task, plain: bool, alpha: float) -> _Counted:
-    read = [(each.block.source, run) for each in sections if len((run := each.read()).ids)]
-    runs = [run for _, run in read]
+def _count_sections(
+    linked: list[Linked], task: Task, plain: bool, alpha: float, lemma_column: int | None
+) -> _Counted:
+    sections = [section for section, _ in linked]
+    if task == "tag" and not plain:
+        runs, tallies = tally_sections(linked, lemma_column)
+    else:
+        runs, tallies = [section.read() for section in sections], {}
+    read = [
+        (each.block.source, run) for each, run in zip(sections, runs, strict=True) if len(run.ids)
+    ]
+    if not read:
+        return None, []
     tags = [(source, run.tag_counts()) for source, run in read if task == "tag"]
     with sections[0].block.locating():
-        return count(concatenate(runs), task, plain, alpha) if runs else None, tags
+        model = count(concatenate([run for _, run in read]), task, plain, alpha)
+    return replace(model, tallies=tallies), tags

@@ -51,3 +51,9 @@ meanings:
   "WP$": possessive wh-pronoun
   "WRB": wh-adverb
   "``": opening quote
+# What EWT would keep whole, had it met them more often.
+abbreviations: [
+  Prof., Capt., Lt., Sgt., Col., Gov., Sen., Rev., Messrs., Mt., Jr., Sr., Dept., Corp., Ltd., Ph.D.,
+  Jan., Feb., Aug., Sept., Oct., Nov., Dec., Fig., Vol., approx., cf., pp., vs., e.g., i.e., al.,
+  ":-(", ":-)", ";-)", ":(", ":)", ";)", "'20s", "'30s", "'40s", "'50s", "'60s", "'70s", "'80s", "'90s",
+]

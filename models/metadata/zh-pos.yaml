@@ -46,3 +46,10 @@ meanings:
   "w": punctuation
   "y": modal particle
   "z": descriptive word
+universal: {
+  Ag: ADJ, Bg: ADJ, Dg: ADV, Mg: NUM, Ng: NOUN, Rg: PRON, Tg: NOUN, Vg: VERB, Yg: PART,
+  a: ADJ, ad: ADV, an: NOUN, b: ADJ, c: CCONJ, d: ADV, e: INTJ, f: ADP, h: PART, i: VERB, j: PROPN,
+  k: PART, l: VERB, m: NUM, "n": NOUN, na: NOUN, nr: PROPN, ns: PROPN, nt: PROPN, nx: X, nz: PROPN,
+  o: INTJ, p: ADP, q: NOUN, r: PRON, s: NOUN, t: NOUN, u: PART, v: VERB, vd: ADV, vn: NOUN,
+  vvn: NOUN, w: PUNCT, "y": PART, z: ADJ,
+}
