@@ -58,7 +58,9 @@ def with_random_trust(corpus, lists):
     trust = {name: random.uniform(-3, 3, TRUST_SHAPE).round(2) for name in [*SOURCES, *lists]}
     lexicons = [x._replace(trust=trust[n]) for x, n in zip(counts.lexicons, lists, strict=True)]
     counts = replace(counts, lexicons=lexicons, trust={name: trust[name] for name in SOURCES})
-    reference = Reference(corpus, SETTINGS, "".join(w for each in lists.values() for w in each))
+    letters = "".join(word for each in lists.values() for word in each if len(word) > 1)
+    reference, known = Reference(corpus, SETTINGS, letters), {*letters, *counts.symbols}
+    lists = {name: {w: n for w, n in x.items() if w[0] in known} for name, x in lists.items()}
 
     def terms(words):
         return reference.terms(words) | listed_terms(words, counts.words, lists, trust)
