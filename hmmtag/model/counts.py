@@ -120,6 +120,20 @@ class Model:
         """Whether every table holds counts."""
         return self.start.counted and self.transition.counted and self.emission.counted
 
+    @property
+    def pruned(self) -> bool:
+        """Whether the context table lacks some of the tokens that the emission table counts."""
+        if self.context is None:
+            return False
+        return any((each < self.emission.values).any() for each in self.context_totals())
+
+    def context_totals(self) -> list[Array]:
+        """How often each unit comes first in the context table's pairs, and how often second."""
+        assert self.context
+        _, previous, unit, counts = self.context
+        size = len(self.emission.values) + 1
+        return [np.bincount(each, counts, size)[1:] for each in (previous, unit)]
+
     def tag_totals(self) -> Floats:
         """The sum of each tag's emission row."""
         return np.bincount(self.emission.rows, self.emission.values, len(self.tags)).astype(float)

@@ -33,7 +33,7 @@ from hmmtag.text.addresses import EMAIL, URL
 _METADATA_KEYS = ("source", "terms", "meanings", "temperature", "universal", "abbreviations")
 _TABLES = ("start", "transition", "emission")
 _KEYS = (
-    *("format", "task", *_TABLES, "stop", "partial", "alpha", "closed_vocabulary"),
+    *("format", "task", *_TABLES, "stop", "partial", "pruned", "alpha", "closed_vocabulary"),
     *("tags", *_METADATA_KEYS),
     *("words", "lexicons", "trust", "context", "sealed", "end", *FIELDS),
 )
@@ -140,7 +140,7 @@ def _model(root: Node) -> Model:
     if task == "segment":
         _check_bmes(model, written)
     if model.context:
-        _check_context(model, model.context, fields["context"])
+        _check_context(model, model.context, fields["context"], _flag(fields, "pruned"))
     return model
 
 
@@ -326,12 +326,13 @@ def _check_bmes(model: Model, written: list[_Cells]) -> None:
             raise emission.node.fault(f"a segmenter emits single characters, not {quoted(symbol)}")
 
 
-def _check_context(model: Model, context: Context, node: Node) -> None:
+def _check_context(model: Model, context: Context, node: Node, pruned: bool) -> None:
     """The context table counts the same tokens as the emission table, so each checks the other."""
     before, previous, unit, counts = context
     units = len(model.emission.values)
     if not model.counted or model.alpha < 1e-9 or model.closed_vocabulary:
         raise node.fault("a context table needs counts, an open vocabulary and an alpha above 0")
+    mismatch = np.greater if pruned and model.task == "tag" else np.not_equal
     in_range = max(previous.max(), unit.max()) <= units and counts.min() > 0
     if (
         not in_range
@@ -339,10 +340,7 @@ def _check_context(model: Model, context: Context, node: Node) -> None:
         or (np.diff(pack_events(model.task, before, previous, unit)) <= 0).any()
         or ((previous == EDGE) & ((before != EDGE) | (unit == EDGE))).any()
         or model.emission.values.min() < 1
-        or any(
-            (np.bincount(each, counts, units + 1)[1:] != model.emission.values).any()
-            for each in (previous, unit)
-        )
+        or any(mismatch(each, model.emission.values).any() for each in model.context_totals())
     ):
         raise node.fault(
             "the context table does not match the emission table; train the model again"

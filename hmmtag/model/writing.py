@@ -31,6 +31,8 @@ def _lines(model: Model) -> Iterator[str]:
         yield f"alpha: {_number(model.alpha)}"
     if model.closed_vocabulary:
         yield "closed_vocabulary: true"
+    if model.pruned:
+        yield "pruned: true"
     if model.partial:
         yield "partial: true"
     if model.context:

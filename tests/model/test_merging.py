@@ -78,3 +78,15 @@ def test_a_count_may_reach_the_limit_and_no_more(row):
     assert "over the limit of 2**53" in error_of(f"tag -m {model(2**53 + 1)}", "a")
     assert str(2**53) in run(f"merge {model(2**52)} m.yaml -o -")
     assert "over the limit of 2**53" in error_of(f"merge {model(2**52 + 1)} m.yaml -o -")
+
+
+def test_a_pruned_model_says_so_and_still_merges():
+    run("train -o whole.yaml", "dogs/N bark/V\ncats/N bark/V\n")
+    whole = Path("whole.yaml").read_text()
+    assert "pruned" not in whole
+    cut = whole.replace("  2 1:0\n", "")  # cats bark
+    assert "does not match" in invoke(f"inspect {write('cut.yaml', cut)}").stderr
+    write("cut.yaml", cut.replace("task:", "pruned: true\ntask:"))
+    run("merge cut.yaml whole.yaml -o both.yaml")
+    assert "pruned: true" in Path("both.yaml").read_text()
+    assert run("tag -m both.yaml", "cats bark") == "cats/N bark/V\n"
