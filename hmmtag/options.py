@@ -16,5 +16,6 @@ BUNDLED_MODELS = {
     "bear": "textbook model: six tags and eight words of the Brown corpus",
 }
 MAX_TAGS = 4096
+MIN_COUNT = 3  # of a discovered word, by default
 MAX_NBEST = 1000
 MAX_SAMPLE_LENGTH = 1_000_000

@@ -22,6 +22,8 @@ def test_shell_examples(page):
     for block in blocks(page, "console"):
         for command, shown in commands(block):
             assert shell(command).stdout.rstrip("\n") == shown.rstrip("\n"), command
+    if page.name == "README.zh.md":  # its script goes on from the files of its commands
+        exec(*blocks(page, "python"), {})
 
 
 @pages_with("pycon")

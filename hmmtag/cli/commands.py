@@ -9,7 +9,7 @@ from hmmtag.errors import HmmtagError, printable
 from hmmtag.version import __version__
 
 _COMMANDS = (
-    *("train", "tag", "segment", "annotate", "evaluate", "score"),
+    *("train", "tag", "segment", "discover", "annotate", "evaluate", "score"),
     *("explain", "sample", "baum-welch", "merge", "inspect"),
 )
 _PIPE_CLOSED = 141  # what a shell reports for a program that SIGPIPE ended

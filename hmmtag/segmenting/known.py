@@ -29,6 +29,11 @@ class _Tables(NamedTuple):
         return chances
 
 
+class _Corpus(NamedTuple):
+    counts: HashTable  # likewise, in the corpus alone
+    size: float
+
+
 class KnownWords:
     """Words match whatever their width, and Traditional characters fall back as the model's do."""
 
@@ -41,6 +46,11 @@ class KnownWords:
         self._fold = with_fallbacks(fallbacks)
         compiled = cached(f"{file.digest}-words-{len(fallbacks)}", len(file.data), compile_words)
         self._words, self._names = compiled.fetch(_Tables), compiled.fetch(NameTables)
+        self._corpus, self.corpus_size = compiled.fetch(_Corpus)
+
+    def in_corpus(self, text: Text, words: Spans) -> Ints:
+        """How often the model's corpus has each as a word."""
+        return values_of(self._corpus, text, words, self._fold)
 
     def occurrences(self, text: Text) -> Spans:
         """Every known word of two or more characters, overlapping or not."""
@@ -71,4 +81,10 @@ def _compile(own: dict[str, int], lexicons: "Sequence[Lexicon]", fold: Character
     tables = _Tables(count_words(text, words, counts[kept], fold), float(counts.sum()))
     names = words.select(np.concatenate(named)[kept])
     chances = partial(tables.chances, fold, text)
-    return Compiled.of(tables, compile_names(text, names, chances, fold))
+    first = kept[kept < len(own)]
+    corpus = count_words(text, words.select(kept < len(own)), counts[first], fold)
+    return Compiled.of(
+        tables,
+        _Corpus(corpus, float(counts[first].sum())),
+        compile_names(text, names, chances, fold),
+    )

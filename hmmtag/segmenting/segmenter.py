@@ -10,6 +10,7 @@ from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.errors import without_line
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.viterbi import path_scores
+from hmmtag.options import MIN_COUNT
 from hmmtag.scoring.analyser import (
     Analyser,
     Origin,
@@ -28,6 +29,7 @@ from hmmtag.text.text import Spans, Text
 
 if TYPE_CHECKING:
     from hmmtag.segmenting.known import KnownWords
+    from hmmtag.text.dictionary import Entry
 
 
 class Segmenter(Analyser):
@@ -75,6 +77,14 @@ class Segmenter(Analyser):
         """The `count` best ways to cut a text, best first."""
         with without_line:
             return readings_of(self.analyse(Text.of_lines([_checked(text)]), nbest=count))
+
+    def discover(
+        self, texts: Iterable[str], *, limit: int | None = None, min_count: int = MIN_COUNT
+    ) -> list["Entry"]:
+        """The words of these texts that the model lacks, best first, each with its frequency."""
+        from hmmtag.segmenting.discovering import discover
+
+        return discover(self, _each_checked(texts), limit, min_count)
 
     def analyse(
         self,

@@ -28,6 +28,8 @@ SECTIONS = {
     "chinese": [chinese.words],
     "search": [chinese.search],
     "dictionaries": [chinese.dictionaries],
+    "discovery": [chinese.discovery],
+    "discovery-weights": [chinese.discovery_weights],
     "chinese-costs": [chinese.costs],
     "temperatures": [accuracy.temperatures],
 }

@@ -1,16 +1,23 @@
 """Today's Chinese beside jieba: words, search, user dictionaries, and what they cost."""
 
+from collections import Counter
 from functools import partial
+from itertools import groupby
 
 import jieba
+import numpy as np
 import rjieba
+from sklearn.linear_model import LogisticRegression
 
 import hmmtag
+from hmmtag.options import MIN_COUNT
+from hmmtag.segmenting.discovering import Discovery, Evidence
+from hmmtag.text.text import Text
 from tests import public
 from tests.benchmarks import inputs
 from tests.benchmarks.accuracy import percent
 from tests.benchmarks.measuring import HMMTAG, peak_megabytes, peer, row, seconds, shown, table
-from tests.public import CHINESE, WORD_LISTS, chinese_words
+from tests.public import CHINESE, DAILY, DAILY_TUNING, WORD_LISTS, chinese_words
 
 BOTH_MEASURES = "word F1 (crossing errors in 1,000 words)"
 
@@ -29,6 +36,9 @@ def words():
     ]
     for name in CHINESE:
         row(name, *map(partial(measured, chinese_words(name)), cutters))
+    brackets = {"-LSB-": "[", "-RSB-": "]"}  # as a parser spelled them, which no real text does
+    truth = [[brackets.get(word, word) for word in words] for words in chinese_words("GCDT")]
+    row("GCDT, with its brackets restored", *map(partial(measured, truth), cutters))
 
 
 def search():
@@ -58,11 +68,63 @@ def dictionaries():
         row(name, *(measured(truth, each.segment_many) for each in (segmenter, *small, *large)))
 
 
+def discovery():
+    table(f"`discover` as `-u`: {BOTH_MEASURES}", "text", "words found", "before", "after")
+    segmenter = hmmtag.load("zh-seg")
+    for name in CHINESE:
+        truth = chinese_words(name)
+        found = segmenter.discover(map("".join, truth))
+        both = segmenter, segmenter.with_dictionary(entries=found)
+        row(name, len(found), *(measured(truth, each.segment_many) for each in both))
+
+
+def discovery_weights():
+    """Where `WEIGHTS` come from: a logistic regression on GCDT and on unseen People's Daily."""
+    daily = public.gold(DAILY)
+    lists = public.chinese_lists()
+    earlier = hmmtag.train(daily[: DAILY_TUNING.start], task="segment", lexicons=lists)
+    rows, right, sizes = [], [], []
+    for segmenter, truth in (
+        (hmmtag.load("zh-seg"), chinese_words("GCDT")),
+        (earlier, list(map(with_whole_names, daily[DAILY_TUNING]))),
+    ):
+        reader, counts = Discovery(segmenter), Counter(word for words in truth for word in words)
+        reader.read(Text.of_lines(list(map("".join, truth))))
+        found = reader.candidates(MIN_COUNT)
+        cut = found.whole < found.counts
+        as_words = np.array([counts[word] for word in found.text.words(found.spans)])
+        rows.append(np.transpose(reader.evidence(found))[cut])
+        right.append((2 * as_words > found.counts)[cut])
+        sizes.append(np.sqrt(found.counts[cut]))
+    fit = LogisticRegression(C=0.1, fit_intercept=False, solver="newton-cholesky")
+    fit.fit(*map(np.concatenate, (rows, right, sizes)))
+    table("The weights of `discover`", *Evidence._fields)
+    row(*fit.coef_[0].round(2))
+
+
+def with_whole_names(sentence):
+    """The words, with each surname joined to its given name."""
+    words = []
+    for tag, run in groupby(sentence, key=lambda token: token[1]):
+        run = [word for word, _ in run]
+        words += ["".join(run)] if tag == "nr" and len(run) == 2 else run
+    return words
+
+
 def costs():
     table("What Chinese costs", "work", "hmmtag", "peak MB", "peer", "its time", "ratio")
     lines = ["".join(words) for name in CHINESE for words in chinese_words(name)]
     inputs.save("modern.txt", lines + public.cmrc()[0], 55)
     inputs.save("short.txt", lines[:1])
+    inputs.save("modern100.txt", lines + public.cmrc()[0], 100)
+    inputs.save("cedict.txt", public.chinese_lists()[-1], end="\t\n")
+    lists = " ".join(f"--lexicon '{path}'" for path in [*public.chinese_lists()[:-1], "cedict.txt"])
+    for about, command in {
+        "`discover`, 100 MB": f"{HMMTAG} discover modern100.txt",
+        "`train` with the lists": f"{HMMTAG} train --task segment '{DAILY}' {lists} -o lists.yaml",
+    }.items():
+        (taken,) = seconds(command, runs=1, warm_up=False)
+        row(about, shown(taken), f"{peak_megabytes(command, 'pss'):.0f}", "", "", "")
     fresh = "HMMTAG_CACHE=$(mktemp -d ./cache.XXXXXX) TMPDIR=$(mktemp -d ./cache.XXXXXX)"
     for about, setting, options, other, path in (
         ("`segment`, 55 MB", "", "", "rjieba", "modern.txt"),
