@@ -39,7 +39,10 @@ _BATCH = 1 << 14  # positions
 _PASSES, _LEAST_STEPS = 3, 40
 _RATE, _SCALE_RATE = 0.1, 0.03  # AdaGrad's first steps
 _SCALE, _LEAST_SCALE = 0.4, 0.2  # where it starts, and where a small corpus could drive it below
-_PRIOR = 0.4  # nats for a listed word that is cut as one, where the corpus shows nothing else
+_PRIOR = 0.9  # nats for a listed word that is cut as one, where the corpus shows nothing else
+# Added after learning, for a listed word of three characters or more. Other text has more new terms
+# than a corpus's own quarters show, and this costs the corpus's kind of text about 0.1 in F1.
+_TERM_BONUS = 0.6
 
 
 class _Batch(NamedTuple):
@@ -55,8 +58,10 @@ class _Batch(NamedTuple):
 def weigh_lexicons(model: Model, corpus: Sentences) -> Model:
     """The model with weights for its lists, learned from these sentences of its corpus."""
     _check_scripts(model)
-    weights, scale = _learn(list(_held_out(model, corpus)), _prior(len(model.lexicons)))
-    trust = (weights / scale).round(2).clip(-MOST_TRUST, MOST_TRUST)
+    prior = _PRIOR * _whole_words(len(model.lexicons), shortest=2)
+    weights, scale = _learn(list(_held_out(model, corpus)), prior)
+    trust = weights / scale + _TERM_BONUS * _whole_words(len(model.lexicons), shortest=3)
+    trust = trust.round(2).clip(-MOST_TRUST, MOST_TRUST)
     listed = zip(model.lexicons, trust[len(SOURCES) :], strict=True)
     return replace(
         model,
@@ -79,15 +84,16 @@ def _check_scripts(model: Model) -> None:
             raise HmmtagError("none of its words is in the script of the corpus", lexicon.name)
 
 
-def _prior(lists: int) -> Floats:
+def _whole_words(lists: int, shortest: int) -> Floats:
+    """1 for each weight of a list that is paid when a word of it is cut as one."""
     weights = np.zeros((len(SOURCES) + lists, *TRUST_SHAPE))
-    for length in range(2, LONGEST + 1):
+    for length in range(shortest, LONGEST + 1):
         slots = [1] * (length - 1) + [0]
         for oldest in (0, 1):
             edges = _edges(np.array([oldest, 0, *slots]))[::-1]
             paid = PLACE_OF[length, :length] >= 0
             places = PLACE_OF[length, :length][paid]
-            weights[len(SOURCES) :, places, 1:, edges[paid]] = _PRIOR
+            weights[len(SOURCES) :, places, 1:, edges[paid]] = 1
     return weights
 
 
