@@ -19,6 +19,7 @@ import numpy as np
 from hmmtag.compute.arrays import Array, Ints
 
 FIRST_CHECK = 8  # steps; lanes are compared with their first run here, and then twice as far on
+LEAP = 4  # steps; a stream that is one lane has a multiple of these, for `leaps`
 _PATIENCE = 8  # runs of all the lanes that disagree, before they are taken one after another
 
 # advance(inputs, outputs, values) takes `values` through the steps of `inputs`, fills in
@@ -83,8 +84,8 @@ class Lanes(NamedTuple):
 def _padded(values: Ints, start: int, stop: int, fill: int, kind: "np.dtype[Any]") -> Ints:
     padded = np.empty(stop - start, kind)
     padded.fill(fill)
-    present = values[max(start, 0) : stop]
-    padded[max(-start, 0) :][: len(present)] = present
+    first, last = max(start, 0), min(stop, len(values))
+    padded[first - start : last - start] = values[first:last]
     return padded
 
 
@@ -98,7 +99,7 @@ def windows(size: int, limit: int, steps: int) -> list[Lanes]:
     [Lanes(start=0, steps=10, width=3), Lanes(start=30, steps=20, width=1)]
     """
     if size <= min(2 * steps, limit):
-        return [Lanes(0, size, 1)]
+        return [Lanes(0, size + -size % LEAP, 1)]
     count = -(-size // (max(limit // steps, 1) * steps))
     stride = -(-size // (count * steps)) * steps
     sizes = ((start, min(stride, size - start)) for start in range(0, size, stride))

@@ -43,13 +43,34 @@ def _weights(temperature: float) -> Floats:
     return np.append(0, np.exp(logs[1:].clip(-_LARGEST_LOG, _LARGEST_LOG)))
 
 
-class ContextLattice(Lattice):
-    """`scores` is int32 (steps, oldest slot, middle slot, newest slot, lanes).
+def advance_costs(scores: Ints, table: Ints, costs: Ints) -> None:
+    """Fill the Viterbi table (steps, states, lanes) with costs, which are negated scores.
 
-    There are 2 or 4 slots. The Viterbi table holds costs, which are negated scores. While it
+    A step of `scores` is (what is left behind, what is kept, what is new, lanes). While it
     competes, a state's cost carries its number in the low bits, so the winner names its origin, and
     the lower state wins a tie.
     """
+    states, width = costs.shape
+    numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
+    signed = np.empty(costs.shape, np.int32)
+    leaving = signed.reshape(scores.shape[1], -1, 1, width)
+    totals = np.empty(scores.shape[1:], np.int32)
+    # The origins meet in a knock-out, which is quicker than a reduction.
+    field, heats = totals.reshape(-1, width), []
+    while len(field) > 2 * states:
+        field, rivals = field[: len(field) // 2], field[len(field) // 2 :]
+        heats.append((field, rivals))
+    first, second = field[:states], field[states:]
+    for step in range(len(table)):
+        np.bitwise_or(costs & _SCORE, numbers, signed)
+        np.subtract(leaving, scores[step], totals)
+        for field, rivals in heats:
+            np.minimum(field, rivals, out=field)
+        costs = np.minimum(first, second, out=table[step])
+
+
+class ContextLattice(Lattice):
+    """`scores` is int32 (steps, oldest slot, middle slot, newest slot, lanes), of 2 or 4 slots."""
 
     order = ORDER
     impossible = FORBIDDEN
@@ -62,23 +83,8 @@ class ContextLattice(Lattice):
         self.slots = scores.shape[1]
 
     def advance_best(self, scores: Ints, table: Ints, best: Ints) -> Ints:
-        states, width = best.shape
-        numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
-        costs = -best
-        cleared, signed = costs.copy(), costs.copy()
-        leaving = signed.reshape(self.slots, -1, 1, width)
-        totals = np.empty(scores.shape[1:], np.int32)
-        # The origins meet in a knock-out, which is quicker than a reduction.
-        origins = totals.reshape(-1, width)
-        finalists, rivals = origins[: 2 * states], origins[2 * states :]
-        first, second = finalists[:states], finalists[states:]
-        for step in range(len(table)):
-            np.bitwise_or(np.bitwise_and(costs, _SCORE, cleared), numbers, signed)
-            np.subtract(leaving, scores[step], totals)
-            if len(rivals):  # with two slots, there is only the final
-                np.minimum(finalists, rivals, out=finalists)
-            costs = np.minimum(first, second, out=table[step])
-        costs = costs & _SCORE
+        advance_costs(scores, table, -best)
+        costs = table[-1] & _SCORE
         relative: Ints = np.minimum.reduce(costs) - costs
         return relative
 
@@ -86,15 +92,11 @@ class ContextLattice(Lattice):
         width = states.shape[1]
         pointers = np.empty((len(table) + 1, width), np.int64)
         pointers[0] = state = states[0]
-        if width == 1:  # one number a step is quicker in Python
-            only, origins = state.item(), table & _POINTER
-            pointers[1:, 0] = [only := origins.item(step, only, 0) for step in range(len(table))]
-        else:
-            lanes = np.arange(width)
-            for row, earlier in zip(table, pointers[1:], strict=True):
-                cells = state * width
-                cells += lanes
-                state = np.bitwise_and(row.take(cells), _POINTER, earlier)
+        lanes = np.arange(width)
+        for row, earlier in zip(table, pointers[1:], strict=True):
+            cells = state * width
+            cells += lanes
+            state = np.bitwise_and(row.take(cells), _POINTER, earlier)
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 

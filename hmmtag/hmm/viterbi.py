@@ -3,8 +3,10 @@
 import numpy as np
 
 from hmmtag.compute.arrays import Array, Floats, Ints
-from hmmtag.hmm.lanes import FIRST_CHECK, sweep
+from hmmtag.hmm.lanes import FIRST_CHECK, LEAP, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
+from hmmtag.hmm.leaps import leap_through
+from hmmtag.hmm.packed import ContextLattice
 
 
 def best_path(stream: Stream) -> Ints:
@@ -14,6 +16,11 @@ def best_path(stream: Stream) -> Ints:
     back from where the first steps of the next window come from. That is all but always right;
     where the windows after show otherwise, it is decoded again.
     """
+    _, steps, width = first = stream.windows[0]
+    if width == 1 and steps >= stream.size and not steps % LEAP:
+        lattice = stream.lattice(first)
+        if isinstance(lattice, ContextLattice):
+            return leap_through(lattice.scores)[: stream.size]
     entries: list[Array | None] = [None]
     traced: list[tuple[Ints, int, int]] = []  # a window's path, state before, and last state
     waiting = None

@@ -43,16 +43,15 @@ class Segmenter(Analyser):
     def segment(self, text: str, *, search: bool = False) -> list[str]:
         """The words of a text. With `search`, also the known words inside or across them."""
         with without_line:
-            return next(self.segment_many([text], search=search))
+            return self._words([_checked(text)], search)[0]
 
     def segment_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[str]]:
         """`segment` for each text, lazily, and far faster than one by one."""
+        return in_batches(_each_checked(texts), partial(self._words, search=search), len)
 
-        def words(batch: list[str]) -> list[list[str]]:
-            analysis = self.analyse(Text.of_lines(batch), search=search)
-            return analysis.by_row(analysis.text.words(analysis.spans))
-
-        return in_batches(_each_checked(texts), words, len)
+    def _words(self, texts: list[str], search: bool) -> list[list[str]]:
+        analysis = self.analyse(Text.of_lines(texts), search=search)
+        return analysis.by_row(analysis.text.words(analysis.spans))
 
     def tokenize(self, text: str, *, search: bool = False, confidence: bool = False) -> list[Token]:
         """The words of a text with their offsets, and their posteriors if `confidence` is set."""

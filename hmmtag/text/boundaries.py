@@ -146,9 +146,10 @@ def number_separators(text: Text) -> Ints:
     """The positions of the signs within numbers: 7.5, 1,200, 12:30, 3/4 and 2024-01-15."""
     kinds = text.kinds
     digits = has(kinds, DIGIT)
-    places = (digits[:-2] & digits[2:] & ~digits[1:-1]).nonzero()[0] + 1
+    places = (digits[:-2] & digits[2:] & has(kinds[1:-1], SIGN)).nonzero()[0]
     if not len(places):
         return places
+    places += 1
     written = text.codes.take(places)
     signs = plain_codes(written)
     following = digits.take(places[:, None] + np.arange(2, 5), mode="clip")

@@ -53,22 +53,22 @@ class Alphabet(NamedTuple):
         return CharacterTable(lambda each: numbers.get(folded(each), UNSEEN), np.int32)
 
 
-def keys_ending(symbols: Ints, lasts: Ints, size: int, length: int = LONGEST) -> Ints:
-    """The keys (length, lasts) of the runs of 1, 2 and more symbols that end at each position.
+def keys_ending(
+    symbols: Ints, lasts: Ints, size: int, length: int = LONGEST, shortest: int = 1
+) -> Ints:
+    """The keys (lengths, lasts) of the runs of `shortest` to `length` symbols that end at `lasts`.
 
     A short run's key has its symbols as digits, with the alphabet's `size` as the base.
 
     >>> keys_ending(np.array([3, 4, 5]), np.array([2]), 10, 3).tolist()
     [[5], [45], [345]]
     """
-    backs, factors = _place_values(size, length)
-    keys: Ints = symbols.take(lasts - backs) * factors
-    for row in range(1, length):  # several times quicker than `cumsum` down columns
-        keys[row] += keys[row - 1]
+    backs, factors = _place_values(size, shortest, length)
+    keys: Ints = factors @ symbols.take(lasts - backs)
     return keys
 
 
 @cache
-def _place_values(size: int, length: int) -> tuple[Ints, Ints]:
+def _place_values(size: int, shortest: int, length: int) -> tuple[Ints, Ints]:
     factors = np.append(size ** np.arange(SHORT), odd_constants(12, LONGEST - SHORT))
-    return np.arange(length)[:, None], factors[:length, None]
+    return np.arange(length)[:, None], np.tril(factors)[shortest - 1 : length, :length]

@@ -7,9 +7,8 @@ import numpy as np
 from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
-from hmmtag.hmm.packed import quantise
 from hmmtag.model.counts import Model
-from hmmtag.scoring.cuts.alphabet import LONGEST, Alphabet, fold
+from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, fold
 from hmmtag.scoring.cuts.estimating import Counted, estimate
 from hmmtag.scoring.cuts.joins import Joins, learn_joins
 from hmmtag.scoring.cuts.listing import Runs, list_words, trust_of
@@ -45,7 +44,7 @@ def compile_segmenter(
         scores,
         first_tail,
         build_table(long.keys, long.kinds + 1),
-        np.insert(quantise(long.scores(trust, LONGEST)), 0, 0, axis=0),
+        _long_rows(long, trust, scores),
     )
 
 
@@ -91,6 +90,13 @@ def _trigram_rows(
     scores.ravel()[of_counted * EDGES + counted.edges] += counted.bonuses
     _add(scores, of_triples, triples, trust)
     return keys, scores, len(scores) - int(np.count_nonzero(is_tail))
+
+
+def _long_rows(long: Runs, trust: Floats, scores: Ints) -> Ints:
+    """They are added to `scores` in 16 bits, so all that can meet at a position must fit there."""
+    spare = np.iinfo(np.int16).max - max(int(scores.max()), -int(scores.min()))
+    limit = spare // sum(range(SHORT + 1, LONGEST + 1))
+    return np.insert(compact(long.scores(trust, LONGEST)).clip(-limit, limit), 0, 0, axis=0)
 
 
 def _put(table: Ints, rows: Ints, values: Ints) -> None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints, constants
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.packed import FORBIDDEN
 from hmmtag.text.addresses import find_addresses
@@ -35,6 +35,7 @@ from hmmtag.text.text import Spans, Text
 
 # Chinese corpora have these only within numbers and names, so a model would glue them to anything.
 _ASCII_STOPS = "./-%"
+(_FORBIDDEN,) = constants(FORBIDDEN, kind=np.int32)
 
 
 class Gaps(NamedTuple):
@@ -56,16 +57,15 @@ class Gaps(NamedTuple):
         self.joined[places] = not cut
 
     def forbid(self, edges: Ints, lanes: Lanes) -> None:
-        """Rule out these gaps' other slot in `edges`, which is (steps, 2, 2, slot, width).
-
-        Few gaps are joined, so those are picked out. Many are cut, so those are masked.
-        """
-        step, lane = lanes.locate(self.joined[lanes.start : lanes.stop].nonzero()[0] + lanes.start)
-        edges[step, :, :, 0, lane] = FORBIDDEN
-        ceilings = lanes.fold(self.cut).astype(np.int32)
-        ceilings *= 2 * FORBIDDEN
-        ceilings -= FORBIDDEN
-        np.minimum(edges[:, :, :, 1], ceilings[:, None, None], out=edges[:, :, :, 1])
+        """Rule out these gaps' other slot in `edges`, which is (steps, 2, 2, slot, width)."""
+        start, steps, width = lanes
+        barred = np.zeros((2, steps * width), bool)
+        here = slice(start, min(lanes.stop, len(self.cut)))
+        barred[0, : here.stop - start] = self.joined[here]
+        barred[1, : here.stop - start] = self.cut[here]
+        folded = barred.reshape(2, width, steps).transpose(2, 0, 1).astype(np.int32, order="C")
+        folded *= _FORBIDDEN
+        edges += folded[:, None, None]
 
 
 def minimal_gaps(text: Text) -> Gaps:

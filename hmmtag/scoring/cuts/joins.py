@@ -9,6 +9,7 @@ alone, as the dot of foreign names is.
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -66,7 +67,7 @@ class Joiner:
     """`Joins` as a small table. Characters that have the same partners share a row and a column."""
 
     def __init__(self, joins: Joins, fold: Fold, spaced_letters: bool) -> None:
-        self._joins, self._fold = joins, fold
+        self._joins, self._fold = joins, cache(fold)
         kinds = _foreign(spaced_letters)
 
         def is_native(character: str) -> bool:

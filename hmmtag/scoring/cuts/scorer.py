@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Floats, Ints
+from hmmtag.compute.arrays import Bools, Floats, Ints, constants
+from hmmtag.compute.fours import add_overlapping, in_fours
 from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.numbering import Numbering
 from hmmtag.hmm.lanes import Lanes
@@ -35,8 +36,8 @@ _STEPS = 2 * STEPS  # there are lanes enough, and confidence has fewer seams to 
 
 
 _MARGIN = LONGEST - 1  # a listed word reaches so far to either side of a position
-_BACKS = np.arange(LONGEST)
-_EDGE_NUMBERS = np.arange(EDGES)
+_ROW = np.dtype((np.void, 2 * EDGES))
+(_POINTER_BITS,) = constants(POINTER_BITS, kind=np.int32)
 
 
 class SegmenterTables(NamedTuple):
@@ -71,7 +72,8 @@ class ContextScorer:
     def __init__(self, alphabet: Alphabet, tables: SegmenterTables) -> None:
         self.alphabet, self.tables = alphabet, tables
         self.word_length, self.fallbacks = tables.word_length, alphabet.fallbacks
-        self._numbers, self._size = alphabet.numbering(), alphabet.size
+        self._numbers, self._base = alphabet.numbering(), np.array(alphabet.size)
+        self._long_scores = in_fours(tables.long_scores[:, ::-1])
         self._joiner = Joiner(tables.joins, alphabet.folding(), alphabet.spaced_letters)
 
     def normalised(self, text: Text) -> Excerpt:
@@ -81,9 +83,8 @@ class ContextScorer:
         """The signs within words are hidden, lest the comma of 1,200 pass for a pause."""
         symbols = self._numbers(text.codes)
         gaps = rule_gaps(text, self._joiner.parted(text), self.alphabet.spaced_letters)
-        inner = (gaps.joined[:-1] & gaps.joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0] + 1
-        inner = inner.compress(plain_codes(text.codes.take(inner)) != ord("."))
-        symbols[inner] = symbols.take(inner - 1)
+        if np.count_nonzero(gaps.joined):
+            _hide_inner_signs(symbols, text, gaps.joined)
         return symbols, gaps
 
     def stream(self, symbols: Ints, gaps: Gaps) -> Stream:
@@ -103,34 +104,42 @@ class ContextScorer:
 
     def _lattice(self, lanes: Lanes, symbols: Ints, gaps: Gaps) -> ContextLattice:
         tables, (_, steps, width) = self.tables, lanes
-        around = lanes.surroundings(symbols, _MARGIN, EDGE)
-        rows = self._rows(around[_MARGIN - 2 :])
-        folded = rows[: steps * width].reshape(width, steps).T
-        scores = tables.scores.take(folded, axis=0, mode="clip")
-        edges = scores.transpose(0, 2, 1).astype(np.int32, order="C")
-        edges <<= POINTER_BITS
-        if len(lasts := (rows >= tables.first_tail).nonzero()[0]):
-            self._add_long_words(edges, around, lasts)
+        around = lanes.surroundings(symbols, _MARGIN + 2, EDGE)
+        rows = self._rows(around[:-2])
+        scores = tables.scores.take(rows, axis=0)
+        if len(firsts := (rows[_MARGIN:] >= tables.first_tail).nonzero()[0]):
+            self._add_long_words(scores, around[2:], firsts)
+        # Rows are folded first, and then turned a step at a time, which the cache can hold.
+        folded = scores[_MARGIN:-_MARGIN].reshape(width, steps, EDGES).view(_ROW).swapaxes(0, 1)
+        edges = folded.copy().view(np.int16).swapaxes(1, 2).astype(np.int32, order="C")
+        edges <<= _POINTER_BITS
         edges = edges.reshape(steps, 2, 2, 2, width)
         gaps.forbid(edges, lanes)
         return ContextLattice(lanes, edges)
 
     def _rows(self, symbols: Ints) -> Ints:
         """The row of each position from the third on."""
-        pairs = symbols[:-1] * self._size + symbols[1:]
-        rows = self.tables.trigrams(pairs[:-1] * self._size + symbols[2:])
+        pairs, newest = symbols[:-1] * self._base, symbols[2:]
+        pairs += symbols[1:]
+        triples = pairs[:-1] * self._base
+        triples += newest
+        rows = self.tables.trigrams(triples)
         np.maximum(rows, self.tables.pairs(pairs[1:]), out=rows)
-        return np.maximum(rows, symbols[2:], out=rows)
+        return np.maximum(rows, newest, out=rows)
 
-    def _add_long_words(self, edges: Ints, around: Ints, lasts: Ints) -> None:
-        """Add to (steps, EDGES, lanes) the scores of the words that end at any of `lasts`."""
-        steps, _, width = edges.shape
-        kinds = self.tables.long_words(keys_ending(around, lasts + _MARGIN, self._size)[SHORT:])
-        if not len(found := kinds.ravel().nonzero()[0]):
-            return
-        scores = self.tables.long_scores.take(kinds.take(found), axis=0).reshape(-1, EDGES)
-        positions = (lasts.take(found % len(lasts))[:, None] - _BACKS).ravel()
-        inside = ((positions >= 0) & (positions < steps * width)).nonzero()[0]
-        lane, step = np.divmod(positions.take(inside), steps)
-        cells = (step * (EDGES * width) + lane)[:, None] + _EDGE_NUMBERS * width
-        np.add.at(edges.ravel(), cells.ravel(), scores.take(inside, axis=0).ravel())
+    def _add_long_words(self, scores: Ints, symbols: Ints, firsts: Ints) -> None:
+        """Add the scores of the words that end `_MARGIN` after any of `firsts`."""
+        keys = keys_ending(symbols, firsts + _MARGIN, self.alphabet.size, LONGEST, SHORT + 1)
+        kinds = self.tables.long_words(keys)
+        lengths, places = kinds.nonzero()
+        if len(places):
+            added = self._long_scores.take(kinds[lengths, places], axis=0)
+            add_overlapping(scores, firsts.take(places), added)
+
+
+def _hide_inner_signs(symbols: Ints, text: Text, joined: Bools) -> None:
+    """Give each sign within a word, except a full stop, the symbol of the character before it."""
+    before = (joined[:-1] & joined[1:] & has(text.kinds[1:], SIGN)).nonzero()[0]
+    if len(before):
+        before = before.compress(plain_codes(text.codes[1:].take(before)) != ord("."))
+        symbols[1:][before] = symbols.take(before)
