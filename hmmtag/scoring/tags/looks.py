@@ -11,6 +11,7 @@ from hmmtag.scoring.tags.words import (
     CASES,
     ENTRY,
     SMALL,
+    WITHOUT_CASE,
     Words,
     caseless_form,
 )
@@ -107,6 +108,14 @@ class Looks:
         keys *= _SALTS[:, : keys.shape[1]].take(variants, axis=0)
         keys[:, 0] = caseless_form(self.lower)
         return keys
+
+
+def in_any_case(entries: Records) -> Records:
+    """The entries that these words would have in a line of one case."""
+    copies, case = entries.copy(), WITHOUT_CASE.take(entries["case"])
+    copies["ending"] += _AS_WRITTEN.take(case) - _AS_WRITTEN.take(entries["case"])
+    copies["case"] = case
+    return copies
 
 
 def listed_keys(answers: Ints) -> Ints:

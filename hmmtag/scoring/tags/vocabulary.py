@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import (
+    Bools,
     Floats,
     Ints,
     distinct,
     offsets_of,
     ranges,
-    run_starts,
     sum_by_key,
 )
 from hmmtag.compute.hashing import build_table
@@ -18,16 +18,18 @@ from hmmtag.compute.numbering import hash_in_order
 from hmmtag.model.counts import Model
 from hmmtag.scoring.tags import relatives
 from hmmtag.scoring.tags.guessing import Guesser, GuesserTables, chain_of_columns
-from hmmtag.scoring.tags.looks import CHAINS, WITHOUT_LISTS, Looks, listed_keys
+from hmmtag.scoring.tags.looks import CHAINS, WITHOUT_LISTS, Looks, in_any_case, listed_keys
 from hmmtag.scoring.tags.settings import Settings
-from hmmtag.scoring.tags.words import Folds, Words, caseless_form
+from hmmtag.scoring.tags.words import ENTRY, Folds, Words, caseless_form, joined
 from hmmtag.text.characters import LOWER, UPPER, has
 from hmmtag.text.simplified import fallbacks
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, word_list
 
 _TYPESET_QUOTES = ("``", "''")  # how Brown and the Penn Treebank write what users type as "
-_MOST_CASELESS = 20_000  # words that teach a cased model to guess in lines of one case
+# The words that teach the guesser. More would slow the first run, and add little.
+_MOST_TEACHING, _MOST_CASELESS = 40_000, 10_000  # the second are for lines of one case
+_BATCH = 4096  # words that are taken apart at once, so that their parts stay in the cache
 _LEAST_CAPITALS = 0.01  # the share of tokens with a capital, or without, for case to count
 
 
@@ -66,7 +68,7 @@ class Vocabulary:
         rarer_case = min(frequency @ has(kinds, UPPER), frequency @ has(kinds, LOWER))
         self.cased = bool(rarer_case > _LEAST_CAPITALS * frequency.sum())
 
-        spellings = [caseless_form(keys_of(text.codes, spans, folds.lower))]
+        spellings = [caseless_form(lower := keys_of(text.codes, spans, folds.lower))]
         if self.cased:
             spellings.append(keys_of(text.codes, spans, folds.written))
         self.keys, firsts, rows = np.unique(np.concatenate(spellings), True, True)
@@ -77,42 +79,69 @@ class Vocabulary:
         self._own = _Counts.of(
             rows[:, columns].ravel(), np.tile(tags, copies), np.tile(counts, copies), self._tags
         )
-        examples = firsts % len(symbols)
-        spelled = Spans(spans.starts[examples], spans.ends[examples])
-        self._looks = Looks(Words(text, spelled, firsts < len(symbols), folds))
-        self.entries, self.lower = self._looks.entries(), self._looks.lower
+        self._offsets = offsets_of(np.bincount(self._own.rows))
+        self._caseless = firsts < len(symbols)
+        self._teaching = self._choose_teaching()
+        # A word with one spelling has the same candidates in any case, so they are chosen once.
+        alone = (np.bincount(rows[0]).take(rows[0]) == 1) & self.cased
+        self._copies, self._originals = rows[0][alone], rows[-1][alone]
+        self._chosen = np.ones(len(firsts), bool)
+        self._chosen[self._copies] = False
+        self._examined = (self._chosen | self._teaching).nonzero()[0]
+        self._looks = []
+        for part in np.split(self._examined, range(_BATCH, len(self._examined), _BATCH)):
+            spelled = Spans(*(each.take(firsts.take(part) % len(symbols)) for each in spans))
+            self._looks.append(Looks(Words(text, spelled, self._caseless.take(part), folds)))
+        self.entries = np.zeros(len(firsts), ENTRY)
+        self.entries.put(self._examined, joined([each.entries() for each in self._looks]))
+        self.entries.put(self._copies, in_any_case(self.entries.take(self._originals)))
+        self.lower = lower.take(firsts % len(symbols))  # the key of each row's word in lower case
         self._log_prior = np.log(np.maximum(model.tag_totals(), 1e-9) / counts.sum())
+
+    def _choose_teaching(self) -> Bools:
+        """The rows are in the order of their keys, so the first are as good as any."""
+        extra = self._caseless & self.cased
+        teaching: Bools = np.where(
+            extra, extra.cumsum() <= _MOST_CASELESS, (~extra).cumsum() <= _MOST_TEACHING
+        )
+        return teaching
 
     def add_candidates(self, settings: Settings) -> GuesserTables:
         """Train the guesser, and use it to fill in the entries' candidates."""
         guesser, evidence = self._train_guesser(settings)
-        # A word with one spelling has the same candidates in any case, so they are chosen once.
-        words, spellings = self.symbol_words, self.symbol_rows
-        alone = np.bincount(words).take(words) == 1 if self.cased else np.zeros(len(words), bool)
-        waiting = np.delete(np.arange(len(evidence)), words[alone])
-        own, offsets = self._own, offsets_of(np.bincount(self._own.rows))
-        for rows in np.split(waiting, range(guesser.batch, len(waiting), guesser.batch)):
-            cells = ranges(offsets.take(rows), sizes := offsets.take(rows + 1) - offsets.take(rows))
+        waiting = self._chosen.take(self._examined).nonzero()[0]
+        for part in np.split(waiting, range(guesser.batch, len(waiting), guesser.batch)):
+            rows = self._examined.take(part)
+            owners, cells = self._cells_of(rows)
             counts = np.zeros((len(rows), self._tags))
-            counts[np.arange(len(rows)).repeat(sizes), own.tags[cells]] = own.counts[cells]
+            counts[owners, self._own.tags.take(cells)] = self._own.counts.take(cells)
             entries = self.entries.take(rows)
-            guesser.choose_for_known(entries, evidence.take(rows, axis=0), counts)
+            guesser.choose_for_known(entries, evidence.take(part, axis=0), counts)
             self.entries.put(rows, entries)
         for field in ("roles", "scores", "size"):
-            self.entries[field][words[alone]] = self.entries[field][spellings[alone]]
+            self.entries[field][self._copies] = self.entries[field][self._originals]
         return guesser.tables
 
+    def _cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
+        """The cells of these rows' counts: each one's index among the rows, and its place."""
+        sizes = self._offsets.take(rows + 1) - (starts := self._offsets.take(rows))
+        return np.arange(len(rows)).repeat(sizes), ranges(starts, sizes)
+
     def _shelves(self) -> list[tuple[Ints, Ints]]:
-        own, looks = self._own, self._looks
-        usual = own.tags[np.lexsort((-own.counts, own.rows))[run_starts(own.rows)]]
-        # A model's symbols come commonest first.
-        rows = self.symbol_words[np.sort(np.unique(self.symbol_words, return_index=True)[1])]
-        parts = looks.words.lengths, looks.stems, looks.suffixes, usual
-        return relatives.corpus_shelves(*(part.take(rows, axis=0) for part in parts))
+        own, words = self._own, self.symbol_words
+        most = np.maximum.reduceat(own.counts, self._offsets[:-1]).take(own.rows)
+        usual = np.minimum.reduceat(
+            np.where(own.counts == most, own.tags, self._tags), self._offsets[:-1]
+        )
+        symbols = np.sort(np.unique(words, return_index=True)[1])  # the commonest come first
+        places = self._examined.searchsorted(self.symbol_rows.take(symbols))
+        parts = zip(*((e.words.lengths, e.stems, e.suffixes) for e in self._looks), strict=True)
+        lengths, stems, suffixes = (np.concatenate(each).take(places, axis=0) for each in parts)
+        return relatives.corpus_shelves(lengths, stems, suffixes, usual.take(words.take(symbols)))
 
     def _train_guesser(self, settings: Settings) -> tuple[Guesser, Ints]:
-        """Also returns each word's rows of evidence, with 0 where it has none."""
-        own, caseless, shelves = self._own, self._looks.words.caseless, self._shelves()
+        """Also returns each examined word's rows of evidence, with 0 where it has none."""
+        own, shelves = self._own, self._shelves()
         chains = [getattr(settings, name) for name in CHAINS]
         named: Ints = np.zeros(0, np.int64)
         named_tags = named
@@ -124,25 +153,29 @@ class Vocabulary:
         else:
             del chains[WITHOUT_LISTS:]
         shelf_table = build_table(*map(np.concatenate, zip(*shelves, strict=True)))
-        keys = self._looks.evidence(shelf_table, len(chains))
-
-        # The rows are in the order of their keys, so the first are as good as any.
-        teaching = ~caseless | (caseless.cumsum() <= _MOST_CASELESS) | (not self.cased)
-        counted = teaching[:, None] & (keys != 0)
-        counted[:, 0] = caseless
-        table = hash_in_order(distinct(np.append(keys[counted], named)))
-        evidence, named = table(keys), table(named)
-        type_shares = own.counts / np.bincount(own.rows, own.counts).take(own.rows)
-        cells, columns = counted.take(own.rows, axis=0).nonzero()
-        amounts = np.where(columns == 0, own.counts.take(cells), type_shares.take(cells))
-        counts = _Counts.of(
-            np.append(evidence[own.rows.take(cells), columns], named),
-            np.append(own.tags.take(cells), named_tags),
-            np.append(amounts, np.full(len(named), settings.same_tag_words)),
-            self._tags,
+        keys = [each.evidence(shelf_table, len(chains)) for each in self._looks]
+        teaching = self._teaching.take(self._examined).nonzero()[0]
+        taught = np.concatenate(keys)[teaching, 1:]
+        forms = self.keys[self._caseless]
+        table = hash_in_order(distinct(np.concatenate([taught[taught != 0], forms, named])))
+        evidence, named = (
+            np.concatenate([table(each).astype(np.int32) for each in keys]),
+            table(named),
         )
+
+        type_shares = own.counts / np.bincount(own.rows, own.counts).take(own.rows)
+        owners, cells = self._cells_of(self._examined.take(teaching))
+        levels = evidence[teaching.take(owners), 1:]
+        present = levels.ravel().nonzero()[0]
+        cells, whole = cells.take(present // levels.shape[1]), self._caseless.take(own.rows)
+        parts = [
+            (levels.take(present), own.tags.take(cells), type_shares.take(cells)),
+            (table(self.keys).take(own.rows[whole]), own.tags[whole], own.counts[whole]),
+            (named, named_tags, np.full(len(named), settings.same_tag_words)),
+        ]
+        counts = _Counts.of(*map(np.concatenate, zip(*parts, strict=True)), width=self._tags)
         by_chain, weights = np.transpose(chains)
-        strengths = np.empty(counts.rows[-1] + 1)  # each row has that of its column
+        strengths = np.zeros(counts.rows[-1] + 1)  # each row has that of its column
         strengths[named] = settings.listed.strength
         strengths[evidence] = np.append(0, by_chain)[chain_of_columns(len(chains))]
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1

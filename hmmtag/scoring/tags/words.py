@@ -48,7 +48,7 @@ def _case(first: int, anywhere: int) -> int:
 
 _CASE_ROWS = {bit: [_case(bit, kinds) for kinds in range(_KINDS)] for bit in (0, DIGIT, UPPER)}
 _CASE_OF = np.array([_CASE_ROWS[first & DIGIT or first & UPPER] for first in range(_KINDS)][:64])
-_WITHOUT_CASE = np.array([CASELESS] * 4 + [NUMERIC, SYMBOLIC])
+WITHOUT_CASE = np.array([CASELESS] * 4 + [NUMERIC, SYMBOLIC])
 
 
 class Folds(NamedTuple):
@@ -77,7 +77,7 @@ class Words:
         self.initials = kinds.take(self.starts)
         anywhere = np.bitwise_or.reduceat(kinds, self.starts)
         case = _CASE_OF[self.initials & 63, anywhere & _KINDS - 1]
-        self.case = np.where(caseless, _WITHOUT_CASE.take(case), case)
+        self.case = np.where(caseless, WITHOUT_CASE.take(case), case)
 
 
 def caseless_form(lower: Ints) -> Ints:
