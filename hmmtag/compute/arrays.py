@@ -45,6 +45,15 @@ def ranges(starts: Ints, lengths: Ints) -> Ints:
     return indices
 
 
+def batches(values: Ints, size: int) -> list[Ints]:
+    """Views of `size` values each, and then of the rest.
+
+    >>> [part.tolist() for part in batches(np.array([7, 8, 9]), 2)]
+    [[7, 8], [9]]
+    """
+    return np.split(values, range(size, len(values), size))
+
+
 def run_starts(values: Ints) -> Bools:
     """Mark the first of each run of equal values.
 

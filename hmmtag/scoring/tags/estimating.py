@@ -32,10 +32,12 @@ def compile_tagger(
     model: Model, settings: Settings = TUNED
 ) -> tuple[TaggerTables, ContextTables, GuesserTables]:
     vocabulary = Vocabulary(model)
-    with ThreadPoolExecutor(1) as other_core:  # numpy lets go of the interpreter as it works
-        guesser = other_core.submit(vocabulary.add_candidates, settings)
+    with ThreadPoolExecutor(2) as threads:  # numpy lets go of the interpreter as it works
+        training = threads.submit(vocabulary.train_guesser, settings)
         events = Events(model, vocabulary)
         contexts = _Scores(events, model.alpha, settings).tables()
+        guesser, evidence = training.result()
+        vocabulary.add_candidates(guesser, evidence, threads)
     entries = vocabulary.entries
     attach_roles(entries, vocabulary.lower, contexts)
     entries["known"] = True
@@ -50,7 +52,7 @@ def compile_tagger(
         np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
     )
-    return tables, contexts, guesser.result()
+    return tables, contexts, guesser.tables
 
 
 class _Scores:

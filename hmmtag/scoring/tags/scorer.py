@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Array, Bools, Ints, Records
+from hmmtag.compute.arrays import Array, Bools, Ints, Records, batches
 from hmmtag.compute.hashing import HashTable
 from hmmtag.hmm.lanes import Lanes
 from hmmtag.hmm.lattice import Stream
@@ -145,7 +145,7 @@ class ContextScorer:
         if len(unknown) <= 16:
             return self._guess_each(text, words, caseless, unknown, opening)
         _, firsts, copies = np.unique(keys[unknown] + opening, True, True)
-        parts = np.split(firsts, range(step := self._guesser.batch, len(firsts), step))
+        parts = batches(firsts, self._guesser.batch)
         guesses = [self._guess_each(text, words, caseless, unknown[p], opening[p]) for p in parts]
         return joined(guesses)[copies]
 

@@ -1,5 +1,6 @@
 """From a tagger's emission counts to its vocabulary and its guesser."""
 
+from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +9,7 @@ from hmmtag.compute.arrays import (
     Bools,
     Floats,
     Ints,
+    batches,
     distinct,
     offsets_of,
     ranges,
@@ -28,7 +30,7 @@ from hmmtag.text.text import Spans, word_list
 
 _TYPESET_QUOTES = ("``", "''")  # how Brown and the Penn Treebank write what users type as "
 # The words that teach the guesser. More would slow the first run, and add little.
-_MOST_TEACHING, _MOST_CASELESS = 40_000, 10_000  # the second are for lines of one case
+_MOST_TEACHING, _MOST_CASELESS = 60_000, 10_000  # the second are for lines of one case
 _BATCH = 4096  # words that are taken apart at once, so that their parts stay in the cache
 _LEAST_CAPITALS = 0.01  # the share of tokens with a capital, or without, for case to count
 
@@ -89,7 +91,7 @@ class Vocabulary:
         self._chosen[self._copies] = False
         self._examined = (self._chosen | self._teaching).nonzero()[0]
         self._looks = []
-        for part in np.split(self._examined, range(_BATCH, len(self._examined), _BATCH)):
+        for part in batches(self._examined, _BATCH):
             spelled = Spans(*(each.take(firsts.take(part) % len(symbols)) for each in spans))
             self._looks.append(Looks(Words(text, spelled, self._caseless.take(part), folds)))
         self.entries = np.zeros(len(firsts), ENTRY)
@@ -106,11 +108,10 @@ class Vocabulary:
         )
         return teaching
 
-    def add_candidates(self, settings: Settings) -> GuesserTables:
-        """Train the guesser, and use it to fill in the entries' candidates."""
-        guesser, evidence = self._train_guesser(settings)
-        waiting = self._chosen.take(self._examined).nonzero()[0]
-        for part in np.split(waiting, range(guesser.batch, len(waiting), guesser.batch)):
+    def add_candidates(self, guesser: Guesser, evidence: Ints, threads: Executor) -> None:
+        """Fill in the entries' candidates, from what `train_guesser` gave."""
+
+        def choose(part: Ints) -> None:
             rows = self._examined.take(part)
             owners, cells = self._cells_of(rows)
             counts = np.zeros((len(rows), self._tags))
@@ -118,9 +119,14 @@ class Vocabulary:
             entries = self.entries.take(rows)
             guesser.choose_for_known(entries, evidence.take(part, axis=0), counts)
             self.entries.put(rows, entries)
+
+        list(
+            threads.map(
+                choose, batches(self._chosen.take(self._examined).nonzero()[0], guesser.batch)
+            )
+        )
         for field in ("roles", "scores", "size"):
             self.entries[field][self._copies] = self.entries[field][self._originals]
-        return guesser.tables
 
     def _cells_of(self, rows: Ints) -> tuple[Ints, Ints]:
         """The cells of these rows' counts: each one's index among the rows, and its place."""
@@ -139,7 +145,7 @@ class Vocabulary:
         lengths, stems, suffixes = (np.concatenate(each).take(places, axis=0) for each in parts)
         return relatives.corpus_shelves(lengths, stems, suffixes, usual.take(words.take(symbols)))
 
-    def _train_guesser(self, settings: Settings) -> tuple[Guesser, Ints]:
+    def train_guesser(self, settings: Settings) -> tuple[Guesser, Ints]:
         """Also returns each examined word's rows of evidence, with 0 where it has none."""
         own, shelves = self._own, self._shelves()
         chains = [getattr(settings, name) for name in CHAINS]
@@ -158,10 +164,7 @@ class Vocabulary:
         taught = np.concatenate(keys)[teaching, 1:]
         forms = self.keys[self._caseless]
         table = hash_in_order(distinct(np.concatenate([taught[taught != 0], forms, named])))
-        evidence, named = (
-            np.concatenate([table(each).astype(np.int32) for each in keys]),
-            table(named),
-        )
+        evidence = np.concatenate([table(each).astype(np.int32) for each in keys])
 
         type_shares = own.counts / np.bincount(own.rows, own.counts).take(own.rows)
         owners, cells = self._cells_of(self._examined.take(teaching))
@@ -171,12 +174,13 @@ class Vocabulary:
         parts = [
             (levels.take(present), own.tags.take(cells), type_shares.take(cells)),
             (table(self.keys).take(own.rows[whole]), own.tags[whole], own.counts[whole]),
-            (named, named_tags, np.full(len(named), settings.same_tag_words)),
+            (table(named), named_tags, np.full(len(named), settings.same_tag_words)),
         ]
-        counts = _Counts.of(*map(np.concatenate, zip(*parts, strict=True)), width=self._tags)
+        rows, tags, amounts = map(np.concatenate, zip(*parts, strict=True))
+        counts = _Counts.of(rows, tags, amounts, self._tags)
         by_chain, weights = np.transpose(chains)
         strengths = np.zeros(counts.rows[-1] + 1)  # each row has that of its column
-        strengths[named] = settings.listed.strength
+        strengths[table(named)] = settings.listed.strength
         strengths[evidence] = np.append(0, by_chain)[chain_of_columns(len(chains))]
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
         tables = GuesserTables(
