@@ -13,7 +13,6 @@ from hmmtag.text.text import NO_SPANS, Spans, Text, runs, string_of, word_list
 # What a context model counts in their place, so that it keeps nobody's address.
 URL, EMAIL = "<url>", "<email>"
 
-_THIS_AND_NEXT = np.array([[0], [1]])
 # The pattern sees this for each letter that has no case. Such scripts often have no spaces either,
 # so their letters beside an address are usually prose.
 _CASELESS = "□"
@@ -25,8 +24,17 @@ _DOMAINS = (  # the countries, and the usual others
     "|l[abcikrstuvy]|m[acdeghklmnopqrstuvwxyz]|n[acefgilopruz]|om|p[aefghklmnrstwy]|qa|r[eosuw]"
     "|s[abcdeghiklmnorstuvxyz]|t[cdfghjklmnortvwz]|u[agksyz]|v[aceginu]|w[fs]|y[et]|z[amw]"
     "|app|biz|blog|cloud|club|corp|dev|example|int|internal|lan|link|live|local|mil|news|online"
-    "|page|pro|shop|site|social|store|tech|test|top|vip|wiki|xyz"
+    "|page|pro|shop|site|social|store|tech|test|top|vip|wiki|xyz|gle|onion|intranet"
 )
+# A word of a corpus is known to be one token, so less evidence keeps it out of a model.
+_PRIVATE = rf"""(?mx)
+    \.(?<=\w\.)(?!(?:{EXTENSIONS})\b)(?:[a-z]{{2,24}}|[^\W\d\0-\x7f]{{2,8}})[/\#]\w   # any host
+  | \.(?<=\w\.)(?:internal|local|lan|corp|onion)\W*$
+  | :(?<=[a-z\]]:)\d{{2,5}}/[^\W\d]            # a port
+  | /\S{{0,255}}?\?[\w-]{{1,63}}=.              # a query
+  | :(?<=[\da-f]{{4}}:)(?:[\da-f]{{1,4}}:){{0,6}}(?::[\da-f]|(?:[\da-f]{{1,4}}:){{6}})   # IPv6
+  | @(?<=\w@)[\w-]{{1,63}}\.[^\W\d]
+"""
 
 
 @cache
@@ -48,18 +56,25 @@ def _pattern() -> re.Pattern[str]:
     host = rf"""
         (?:(?:{label}){{1,8}}|□{{1,16}}+\.(?!net))
             (?-i:{_COMMONEST}|{_DOMAINS}|(?<=[A-Z]{{2}}\.)[A-Z]{{2}})
-            (?=:\d{{2,5}}\b|/[\w□~@\#]|\?[\w-]+=)
+            (?=:\d{{2,5}}\b|/[\w□~@\#]|\?[\w-]+=|\#[a-z])
       | (?:{label}){{1,8}}(?!(?:{EXTENSIONS})\b)(?-i:[a-z]{{2,24}})
             (?=:\d{{2,5}}/|\?[\w-]+=|/[\w-]{{0,63}}[a-z][\d/?])
       | (?:{label}){{2,8}}(?!(?:{EXTENSIONS})\b)(?-i:{_DOMAINS})\b(?!\.\w)
       | (?:{label}){{1,8}}(?:{_COMMONEST})\b(?:\.[a-z]{{2}}\b)?
       | (?<!\.)(?=\d\d|[\d.]++[/:]){octet}(?:\.{octet}){{3}}\b(?!\.\d)   # 1.2.3.4 is a version
     """
+    group = r"(?::[\da-f]{1,4})"
+    undotted = rf"""
+        localhost(?=:\d|/\w)
+      | [a-z][\w-]{{0,62}}+(?=(?::\d{{2,5}})?/[\w/.-]{{0,255}}+\?[\w-]+=)
+      | (?:[23][\da-f]|f[cde])[\da-f]{{2}}(?:{group}{{7}}|{group}{{0,5}}:{group}{{1,5}})\b   # IPv6
+    """
     return re.compile(
         rf"""(?<![^\W_])(?:(?=\w)|(?<!□)(?=□))(?:
             (?:{scheme})(?=[\w/\[□]){rest}
           | (?:mailto:)?\w[\w.+%'-]{{0,63}}+@\w[\w-]*+(?:\.\w[\w-]*+)*+
-          | (?=[\w□-]{{1,63}}+\.\w)(?:{host})(?::\d{{1,5}}\b)?(?:(?=/|[?\#][\w-]+=){rest})?
+          | (?:(?=[\w□-]{{1,63}}+\.\w)(?:{host})|{undotted})
+                (?::\d{{1,5}}\b)?(?:(?=/|\?[\w-]+=|\#(?:[a-z]|[\w-]+=)){rest})?
         )""",
         re.VERBOSE | re.IGNORECASE,
     )
@@ -96,15 +111,15 @@ def _search(text: Text) -> Spans:
 
 
 def _anchors(text: Text) -> Ints:
-    """Every address has `@`, `:/`, a full stop before a letter, or three among its numbers."""
+    """Every address has `@`, a colon, a full stop or slash before a letter, or three full stops."""
     links = find_links(text)
     if not np.count_nonzero(followed := text.kinds[1:].take(links) & ADDRESS):
         return NO_SPANS.starts
     links = links.compress(followed)
-    signs, following = plain_codes(text.codes.take(links + _THIS_AND_NEXT))
+    signs = plain_codes(text.codes.take(links))
     stops = signs == ord(".")
-    likely = stops & has(text.kinds.take(links + 1), CASED) | (signs == ord("@"))
-    likely |= (signs == ord(":")) & (following == ord("/"))
+    likely = (stops | (signs == ord("/"))) & has(text.kinds.take(links + 1), CASED)
+    likely |= (signs == ord("@")) | (signs == ord(":"))
     if len(links) > 2:
         likely[2:] |= stops[2:] & stops[1:-1] & stops[:-2] & (links[2:] - links[:-2] <= 8)
     return links.compress(likely & has(text.kinds.take(links - 1), ADDRESS | LETTER))
@@ -129,4 +144,8 @@ def without_addresses(words: list[str]) -> list[str]:
     words = words.copy()
     for index, is_email in zip(*address_words(*word_list(words)), strict=True):
         words[index] = EMAIL if is_email else URL
+    if found := list(re.finditer(_PRIVATE, "\n".join(words))):
+        ends = np.cumsum([len(word) + 1 for word in words])
+        for match in found:
+            words[ends.searchsorted(match.start(), "right")] = EMAIL if "@" in match[0] else URL
     return words

@@ -30,6 +30,16 @@ ADDRESSES = [
     "https://example.org/users/{id}",
     "https://example.org/go?to=https://example.net/b",
     "li.ming@example.de",
+    "example.gle/abc",
+    "example.de#key",
+    "localhost:8080/admin",
+    "intranet/reset?token=abc",
+    "2001:db8::1",
+]
+# Running text leaves it open where these end, but a corpus does not.
+ONLY_AS_WORDS = [
+    *("例子.example/a", "例子.中国/a", "example.рф/a", "me@例子.example", "example.internal"),
+    *("example.pizza/menu", "[2001:db8::1]/x"),
 ]
 
 
@@ -61,7 +71,9 @@ def test_these_come_apart(words):
     assert tokens(words.replace(" ", "")) == words.split()
 
 
-@pytest.mark.parametrize("word", ["and/or", "Node.js/React", "3.5/5", "1.2.3", "done.it", "a.b.py"])
+@pytest.mark.parametrize(
+    "word", ["and/or", "Node.js/React", "3.5/5", "1.2.3", "done.it", "a.b.py", "12:30:45", "km/h"]
+)
 def test_these_are_no_addresses(word):
     run("train -o m.yaml", f"see/VB {word}/NN\n")
     assert word in Path("m.yaml").read_text("utf-8")
@@ -94,7 +106,7 @@ def test_in_spaced_text_an_address_may_end_in_any_script():
     assert tokens("See https://example.org/北京 now") == ["See", "https://example.org/北京", "now"]
 
 
-@pytest.mark.parametrize("address", [*ADDRESSES, "例子.example/a"])
+@pytest.mark.parametrize("address", [*ADDRESSES, *ONLY_AS_WORDS])
 @pytest.mark.parametrize(
     ("command", "corpus"),
     [
