@@ -10,6 +10,7 @@ from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import delimited
 from hmmtag.formats.delimited import SPACE, TAB, Table, cell
 from hmmtag.formats.inline import ASIDE, MARKUP
+from hmmtag.formats.known_tags import is_english_tag, is_open_tag
 from hmmtag.formats.sentences import Sentences, numbered
 
 LAST = 0  # as a column's number
@@ -17,7 +18,7 @@ FINAL_TAG = "SENT"  # TreeTagger's files have no blank lines
 
 _TNT_COMMENT = re.compile(r"%%(?!\S*\t\S)")
 _REMARK = re.compile(r"=|^#+ +(?:sent|text|comment|(?:new)?doc|id\b)", re.IGNORECASE)
-_ID = re.compile(r"(?:[^\W\d][\w.:# -]*?)??(\d{1,18})\.?")  # 7, s7, doc1-7 or Sentence: 7
+_ID = re.compile(r"(?:\w[\w.:# -]*?)??(\d{1,18})\.?")  # 7, s7, 2.7, doc1-7 or Sentence: 7
 _CHUNK = re.compile(r"[BI]-[A-Z]+")
 _SAMPLE = 100  # lines
 _BREAK, _SKIPPED = -1, -2  # in place of a token's number
@@ -71,7 +72,7 @@ def read_columns(text: str, column: int, table: Table) -> Sentences:
     lines, kinds = numbered(text.split("\n"))
     width = spaced_width([line.strip() for line in lines[:50]]) if table.delimiter in "\t " else 1
     words: list[str] = []
-    tags, keys, numbers = [], [], []
+    tags, keys, numbers, uneven = [], [], [], []
     for line in lines:
         try:
             stripped = bare(line, table)
@@ -83,6 +84,8 @@ def read_columns(text: str, column: int, table: Table) -> Sentences:
                 numbers.append(_SKIPPED)
             else:
                 cells = _token(line, table)
+                if len(cells) != table.width and table.delimiter in "\t " and TAB not in line:
+                    uneven.append(len(words))
                 numbers.append(len(words))
                 words.append(cells[table.word])
                 tags.append(cell(cells, column - 1) if len(cells) > 1 else "")
@@ -92,6 +95,13 @@ def read_columns(text: str, column: int, table: Table) -> Sentences:
     by_line = np.array(numbers)[kinds]
     token_lines = (by_line >= 0).nonzero()[0]
     ids = by_line[token_lines]
+    if table.width and (shifted := _shifted(tags, uneven)) is not None:
+        index = int((by_line == shifted).argmax())
+        raise HmmtagError(
+            f"{quoted(lines[kinds[index]])} does not have {table.width} fields like other rows, "
+            f"so {quoted(tags[shifted])} may be no tag; put tabs between its fields",
+            line=index,
+        )
     ends = [
         token_lines.searchsorted((by_line == _BREAK).nonzero()[0]),
         np.array([tag == FINAL_TAG for tag in tags], bool)[ids].nonzero()[0] + 1,
@@ -100,6 +110,18 @@ def read_columns(text: str, column: int, table: Table) -> Sentences:
     if table.sentence is not None:
         ends.append(np.array(table.sentence_starts([keys[each] for each in ids.tolist()]), int))
     return Sentences(words, tags, ids, np.diff(np.unique(np.concatenate(ends))), token_lines)
+
+
+def _shifted(tags: list[str], uneven: list[int]) -> int | None:
+    """The first row with a field too many or too few, whose tag is none that the others confirm.
+
+    Between spaces, `New York NNP` would have the tag `York`, and `bear I-NP` has lost its own.
+    """
+    if not uneven:
+        return None
+    usual = Counter(tags) - Counter(tags[row] for row in uneven)
+    odd = (row for row in uneven if tags[row] and tags[row] not in usual)
+    return next((row for row in odd if not is_english_tag(tags[row])), None)
 
 
 def _token(line: str, table: Table) -> list[str]:
@@ -168,7 +190,11 @@ def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
         fault = "the rows seem to hold whole sentences, beside other columns"
     elif misplaced:
         fault = "the first column seems to number the sentences or the words"
-    elif not chosen and (2 * copies > len(rows) or len(set(tags)) > max(2 * len(set(first)), 50)):
+    elif not chosen and (
+        2 * copies > len(rows)
+        or len(set(tags)) > max(2 * len(set(first)), 50)
+        or _count_tags(first) > max(len(rows) / 4, 2 * _count_tags(tags), 1)
+    ):
         fault = f"column {column} seems to hold words, not tags"
     else:
         _check_first_row(text, sample, column)
@@ -177,6 +203,10 @@ def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
         f"{fault}; name the columns in a header row, such as: sentence, word, tag",
         line=sample[0][0],
     )
+
+
+def _count_tags(cells: list[str]) -> int:
+    return sum(map(bool, map(is_open_tag, cells)))
 
 
 def _holds_a_sentence(cells: list[str]) -> bool:
@@ -195,6 +225,7 @@ def _check_first_row(text: str, sample: list[tuple[int, list[str]]], column: int
     others = "".join(tags)
     unlike = (
         (tag != tag.upper() and others.isupper())
+        or (sample[0][1][:2] == ["0", "1"] and not any(map(str.isdigit, tags)))  # from pandas
         or (tag.istitle() and len(tag) > 2 and others.islower())
         or (not tag.isascii() and others.isascii() and any(map(str.isalpha, others)))
     )

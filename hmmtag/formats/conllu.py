@@ -12,7 +12,7 @@ STANDARD = tuple(column.name for column in Column)
 
 Row = tuple[int, list[str]] | None  # a word's line and its fields, or a sentence break
 
-_OTHER_ID = re.compile(r"\d+[-.]\d+")  # a multiword range or an empty node
+_OTHER_ID = re.compile(r"\d+[-.][1-9]\d*")  # a multiword range or an empty node
 _DECLARATION = re.compile(r"\s*(?:#.*\n\s*)*?#\s*global\.columns\s*=(.*)")
 # A word may stand in quotes, but only a spreadsheet doubles them or puts them around a comma.
 _SPREADSHEET = re.compile(r'^"|\t"[^\t"]*(?:""|,)[^\t]*"(?:\t|$)')

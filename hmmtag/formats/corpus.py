@@ -12,6 +12,7 @@ from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import columns, conllu, delimited, inline, labels, shapes
 from hmmtag.formats.delimited import Table
 from hmmtag.formats.folders import MODEL_START, list_files
+from hmmtag.formats.known_tags import is_failed_formula, is_open_tag
 from hmmtag.formats.sentences import Sentences
 from hmmtag.formats.universal import FORM, UPOS, XPOS
 from hmmtag.options import Task
@@ -220,17 +221,23 @@ class Corpus:
 def _refuse_mistyped(sentences: Sentences) -> None:
     """`NN.` beside `NN`, or the same in full-width letters, would be counted as another tag."""
     tags = set(sentences.tags)
-    meant = {tag: unicodedata.normalize("NFKC", tag).removesuffix(".") for tag in tags}
+    meant = {tag: unicodedata.normalize("NFKC", tag).rstrip(".,;、\u200b") for tag in tags}
     lower = [tag for tag in tags if tag != tag.upper()]
     if len(lower) == 1 and len(lower[0]) > 1 and len(tags) > 3:  # and so would a lone `nn`
         meant[lower[0]] = meant[lower[0]].upper()
     slips = {tag for tag, to in meant.items() if to != tag and to in tags and to.isalpha()}
+    # A list's commas may follow every tag, and a spreadsheet's error is never one.
+    strays = {tag for tag in tags if tag[-1] in ",;，；、" and is_open_tag(meant[tag])}
+    strays |= set(filter(is_failed_formula, tags))
+    slips |= strays
     if (
         slips
         and (token := sentences.first_token(tag in slips for tag in sentences.tags)) is not None
     ):
         tag = sentences.tags[sentences.ids[token]]
         fault = f"the tag {quoted(tag)} is {quoted(meant[tag])} elsewhere; write it in one way"
+        if tag in strays:
+            fault = f"{quoted(tag)} is no tag; write the tag alone, with only spaces between tokens"
         raise HmmtagError(fault, line=int(sentences.lines[token]))
 
 

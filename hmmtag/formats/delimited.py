@@ -184,8 +184,13 @@ def _under_header(lines: list[tuple[int, str]], delimiter: str) -> Table | None:
         word = _first(roles, "word", "text", "sentence")
         known = set() if any(map(str.isdigit, names)) else set(roles) - {None}
         if word is not None and len(known) > 1 and (delimiter != SPACE or all(roles)):
+            below = [cells for _, _, cells in rows]
+            if below and all(
+                len(row) == len(names) + 1 and row[0].isdigit() and row[-1] for row in below
+            ):  # R gives its row numbers no name
+                names, roles, word = ["", *names], [None, *roles], word + 1
             table = Table(delimiter, at + 1, line.strip(), tuple(names), word)
-            return _with_roles(table, roles, [cells for _, _, cells in rows])
+            return _with_roles(table, roles, below)
         if delimiter != SPACE and sum(map(bool, names)) > 1:
             break
     return None

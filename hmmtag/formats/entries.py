@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import delimited
 from hmmtag.formats.delimited import COMMAS, SPACE, TAB, Table, cell
+from hmmtag.formats.known_tags import is_chinese_tag, is_english_tag, is_failed_formula, is_open_tag
 from hmmtag.text.dictionary import MAX_ENTRY, check_word
 from hmmtag.text.lines import Block
 
@@ -14,21 +15,6 @@ Parsed = tuple[str, str | None, float | None]  # a word, its tag and its frequen
 
 _CJK = "\u2e80"  # the first of its characters
 
-# After a mere space or slash only a well-known tag is one, unlike the `OS` of `Nova OS`.
-_OPEN_CLASSES = (
-    r"NNP?S?|VB[DGNPZ]?|JJ[RS]?|RB[RS]?|UH|FW|SYM|NOUN|PROPN|VERB|ADJ|ADV|INTJ|NUM|PER|LOC|ORG"
-    r"|n[rstzxw]?|vn?|eng|noun|verb|adj|adv|BRAND|PRODUCT|PERSON|PLACE|NAME|TERM"
-)
-_CLOSED_CLASSES = (
-    r"C[CD]|[PW]?DT|EX|IN|LS|MD|POS|PRP\$?|RP|TO|WP\$?|WRB|AD[DP]|AFX|HYPH|NFP|AUX|DET|[A-Z]{4,}"
-)
-_CHINESE = (
-    r"[a-z]|[A-Za-z]g|a[dln]|bl|cc|df|mq|n[a-z]{1,2}\d?|nrfg|r[rzy][stv]?|u[djlvz]|ude\d|v[dfilqx]"
-    r"|x[cx]|N[RT]|V[ACEV]|AD|CS|DE[CGRV]|IJ|LC|OD|ON|P[NU]|SP|[名动動形容副代数量介连助叹]+[词詞]"
-)
-_open_tag = re.compile(_OPEN_CLASSES).fullmatch
-_english_tag = re.compile(f"{_OPEN_CLASSES}|{_CLOSED_CLASSES}").fullmatch
-_chinese_tag = re.compile(f"{_OPEN_CLASSES}|{_CLOSED_CLASSES}|{_CHINESE}").fullmatch
 # In a cell of its own a tag may be of any set. But it is no amount, pinyin or Chinese sentence.
 _stray = re.compile(r"[-+$¥€£]?[.,]?\d[\d.,:/%+-]*[^\W\d_]?|.*[\u2e80-\U0003ffff]{7}.*").fullmatch
 _toned = re.compile(r"[À-ǜ]").search
@@ -39,13 +25,21 @@ _GROUPED = r"\d{1,3}(?P<mark>[,.'\xa0\u202f])\d{3}(?:(?P=mark)\d{3})*(?:(?!(?P=m
 _grouped = re.compile(_GROUPED).fullmatch
 _has_grouped = re.compile(rf"(?:^| ){_GROUPED}(?: |$)").search
 
-_PLAIN = r'[^\s",;，/|:：、_]++'
+_PLAIN = r"""[^\s"'”’,;，/|:：、_=(（]++"""
 _plain = re.compile(rf"(?=[^\W\d]){_PLAIN}(?: (?!\d+ ){_PLAIN})*+").fullmatch
 _comment = re.compile(r'\s*"?(?:#+(?: |\s*$)|```)').match
 _list_mark = re.compile(r"(?:[(（]?\d{1,6}[.)）、．](?: +\D|[\u2e80-\U0003ffff])|[-*•·] +\D)").match
 _list_number = re.compile(r"[(（]?\d{1,6}[.)）、．]?").fullmatch
-_joined_tag = re.compile(r"(?:\S{2,}|[^\0-\x7f])(?:[/|:：、]|_(?=[A-Z]))(\w+)").fullmatch
+_joined_tag = re.compile(  # zorp/VB, 云杉(n) or 云杉/n/5, but not max_n or f(n)
+    r"(?:\S{2,}?|[^\0-\x7f])(?:[/|:：、=]|(?:(?<![\0-\x7f])|(?=.[A-Z]))[_(（])([^\W_]+)[)）]?"
+    r"(?:[/|:：、]\d+)?"
+).fullmatch
 _whole_line = re.compile(r"\S+ \d+ ([a-z]+|[A-Z]{2,3})").fullmatch  # pasted into one column
+_in_code = re.compile(r"""[\[{]["'].*["'].*|['“‘].{2,}['”’][,:]?|.*\w\w:""").fullmatch
+_several = re.compile(r"(?:[^\W\da-zA-Z]{2,}、)+\w{2,}、?").fullmatch
+_proper_noun = re.compile(r"NNPS?|PROPN|n[rstz]").fullmatch
+_ANY_DELIMITER = re.compile(r"[\s,;]+")
+_MANY_TAGS = 6  # so many rows that some would share a tag
 _SPACED = re.compile(r"[^\S\xa0\u202f]+|(?<!\d)\s|\s(?!\d{3})")  # but not within 1 200
 
 _USE_A_TAB = "if the word has a space in it, put a tab after the word"
@@ -101,12 +95,31 @@ def _table_of(text: str) -> Table:
         and len(seconds) == len(rows)
         and all(_list_number(row[0]) for _, row in rows)
         and rows[0][1][0].strip("(（.)）、．") in ("0", "1")
-        and not any(not each or _amount(each) is not None or _chinese_tag(each) for each in seconds)
+        and not any(
+            not each or _amount(each) is not None or is_chinese_tag(each) for each in seconds
+        )
     ):
         at = rows[0][0]
         fault = _malformed(lines[at], "remove the numbers, or add a header row such as: id, word")
         raise HmmtagError(fault.message, line=at)
+    if not table.header:
+        _check_second_column([(at, lines[at]) for at, _ in rows])
     return table
+
+
+def _check_second_column(lines: list[tuple[int, str]]) -> None:
+    """It holds no tags if they are in the first, or if each word has a new one, as with glosses."""
+    rows = [line.split(TAB) for _, line in lines]
+    seconds = {cell(row, 1).strip() for row in rows}
+    if not rows or any(
+        not each or each.isupper() or _amount(each) is not None or is_chinese_tag(each)
+        for each in seconds
+    ):
+        return
+    if len(seconds) == len(rows) >= _MANY_TAGS or all(is_open_tag(row[0]) for row in rows):
+        at, line = lines[0]
+        remedy = "name the columns in a header row, such as `word, note` or `tag, word`"
+        raise HmmtagError(_malformed(line, remedy).message, line=at)
 
 
 def _is_row(line: str, cells: list[str]) -> bool:
@@ -125,13 +138,13 @@ def _are_marks(word: str, cells: list[str]) -> bool:
 
 
 def _is_tag(word: str, text: str) -> bool:
-    """Whether a text that could be the rest of a word is its tag."""
+    """Whether a text that could be the rest of a word is its tag, unlike the `OS` of `Nova OS`."""
     test = (
-        _chinese_tag
+        is_chinese_tag
         if word >= _CJK
-        else _english_tag
+        else is_english_tag
         if word.islower() or word.isdigit()
-        else _open_tag
+        else is_open_tag
     )
     return bool(test(_tidied(text))) or (word.isupper() and text.isupper() and len(text) > 5)
 
@@ -156,7 +169,9 @@ def _parse(line: str, table: Table) -> Parsed | None:
         word, tag, frequency = _in_cells(line, cells, table)
     if frequency is not None and frequency < 0:
         raise _malformed(line, "a frequency cannot be negative")
-    if tag and (_stray(tag) or (word >= _CJK and _toned(tag))):
+    if _in_code(word) and TAB not in line and line[0] != '"' and frequency is None:
+        raise _malformed(line, "remove the signs around the word, or put a tab after it")
+    if tag and (_stray(tag) or is_failed_formula(tag) or (word >= _CJK and _toned(tag))):
         raise _malformed(line, f"{quoted(tag)} is no tag and no frequency, so remove it")
     return check_word(word), tag and _tidied(tag), frequency
 
@@ -164,7 +179,7 @@ def _parse(line: str, table: Table) -> Parsed | None:
 def _tidied(tag: str) -> str:
     """A well-known tag as it was meant, from `n.` or from full-width letters."""
     meant = unicodedata.normalize("NFKC", tag).removesuffix(".")
-    return meant if meant != tag and _chinese_tag(meant) else tag
+    return meant if meant != tag and is_chinese_tag(meant) else tag
 
 
 def _cells(line: str, table: Table) -> list[str] | None:
@@ -196,8 +211,12 @@ def _in_cells(line: str, cells: list[str], table: Table) -> Parsed:
     marks = [(mark, _amount(mark)) for each in rest for mark in _SPACED.split(each) if mark]
     tags = [mark for mark, amount in marks if amount is None]
     amounts = [amount for _, amount in marks if amount is not None]
-    if not marks and (pasted := _whole_line(word)) and _chinese_tag(pasted[1]):
+    if not marks and (pasted := _whole_line(word)) and is_chinese_tag(pasted[1]):
         return _between_spaces(word)
+    if not marks and line[0] == '"':  # a whole row in one cell
+        first, *others = _ANY_DELIMITER.split(word)
+        if first and any(map(is_open_tag, others)) and _are_marks(first, others):
+            return _in_cells(TAB.join([first, *others]), [first, *others], Table())
     if len(tags) > 1 or len(amounts) > 1:
         raise _malformed(line, "remove the other cells, or name the columns in a header row")
     if tags and tags[0] >= _CJK and not (table.header or _is_tag(_CJK, tags[0])):
@@ -221,7 +240,8 @@ def _between_spaces(line: str) -> Parsed:
         words.pop()
     first, last = words[0], words[-1]
     if tag and frequency is None:
-        fits = len(words) == 1 and _is_tag(first, tag)
+        name = first < _CJK and not last.islower() and _proper_noun(tag)  # New York NNP
+        fits = _is_tag(first, tag) if len(words) == 1 else bool(name)
     elif tag:
         fits = not _name(tag) and (tag.isascii() or _is_tag(_CJK, tag))
     elif len(words) == 2 and _is_tag(first, last) and not (last.isupper() and len(last) > 5):
@@ -232,6 +252,8 @@ def _between_spaces(line: str) -> Parsed:
     if not fits:
         raise _malformed(line, _USE_A_TAB)
     word = SPACE.join(words)
+    if _several(word):
+        raise _malformed(line, "put each word on a line, or a tab after it if it is all one word")
     if not tag and _ends_in_tag(word):
         raise _malformed(line, "put a tab before the tag or, if it is all one word, after it")
     return word, tag, frequency
@@ -240,7 +262,7 @@ def _between_spaces(line: str) -> Parsed:
 def _ends_in_tag(word: str) -> bool:
     """Whether this is `zorp/VB` or `云杉/n`, as against `km/h` or `次/d`."""
     tag = found[1] if (found := _joined_tag(word)) else ""
-    return bool(_open_tag(tag)) or (
+    return bool(is_open_tag(tag)) or (
         word >= _CJK and tag[:1] in ("n", "v", "a") and tag != "nm" and _is_tag(word, tag)
     )
 

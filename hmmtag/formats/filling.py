@@ -16,7 +16,7 @@ _GAP = "_"
 _HEAD_LINES = 50
 # Up to the first token's line, and on to a blank line or a closing tag.
 _FIRST_SENTENCE = re.compile(r"(?ms)(?>.*?^[^\w\n#%<]*+\w[^\n]*\n).*?^(?:</\w+>)?[^\S\n]*\n")
-_SPACES = re.compile(r"( +)")
+_CELL_OR_SPACES = re.compile(r'"[^" ][^"]*"(?= |$)|[^ ]+| +')
 _TAG_SHAPED = re.compile(r"[!-/:-`{-~][!-`{-~]*")  # no small letter, and no digit first
 
 _Row = tuple[int, list[str], str]  # a token's line, its cells, and what is between them
@@ -153,21 +153,33 @@ class Form:
         spaced = [
             (index, delimited.split(self.lines[index].strip(), SPACE), SPACE) for index in run
         ]
+        if all(len(cells) == 1 for _, cells, _ in spaced):  # the spaces are within quotes
+            return rows
         values = [cell(cells, self._tag) for _, cells, _ in spaced]
         known = [
             bool(value) and _is_known(cells[0], value, self._filling)
             for value, (_, cells, _) in zip(values, spaced, strict=True)
         ]
         if len(run) > 1 and len({len(cells) for _, cells, _ in spaced}) == 1:
-            if 2 * sum(known) >= len(run) or self._filling.column or not any(values):
+            if self._filling.column or not any(values):
                 return spaced
-            if not all(value.istitle() and len(value) > 1 for value in values):
+            if 2 * sum(known) > len(run) or _GAP in values:
+                return [
+                    b if self._is_phrase(a[1]) else a for a, b in zip(spaced, rows, strict=True)
+                ]
+            if any(known) or not all(value.istitle() and len(value) > 1 for value in values):
                 raise self._ambiguous(run[0])
         elif self._filling.replacing and 2 * sum(known) <= len(run):
             for index, value, is_tag in zip(run, values, known, strict=True):
                 if is_tag and value != _GAP:
                     raise self._ambiguous(index)
         return [a if is_tag else b for a, b, is_tag in zip(spaced, rows, known, strict=True)]
+
+    def _is_phrase(self, cells: list[str]) -> bool:
+        """Whether a word goes on where the tag would be: `New York`, but not `猫 nx`."""
+        word, value = cells[0], cell(cells, self._tag)
+        alike = word.isascii() or not value.isascii()
+        return alike and not _is_replaceable(word, value, self._filling)
 
     def _ambiguous(self, index: int) -> HmmtagError:
         return HmmtagError(
@@ -235,7 +247,8 @@ class Form:
             if line.strip() == header:
                 name = cell(self._table.names, self._tag) or "tag"
                 note = "confidence" if confidence else None
-                lines[index] = self._with(line, delimiter, self._tag, name, note)
+                unnamed = len(self._table.names) - len(delimited.split(line, delimiter))
+                lines[index] = self._with(line, delimiter, self._tag - unnamed, name, note)
         return "\n".join(lines)
 
     def _with(self, line: str, delimiter: str, place: int, tag: str, note: str | None) -> str:
@@ -244,7 +257,7 @@ class Form:
         core = line[len(indent) :].rstrip(" \r")
         end = line[len(indent) + len(core) :]
         if delimiter == SPACE:
-            pieces = _SPACES.split(core)
+            pieces = _CELL_OR_SPACES.findall(core)
             cells, gaps = pieces[::2], pieces[1::2]
         else:
             cells, gaps = delimited.as_typed(core, delimiter), []

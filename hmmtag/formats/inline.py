@@ -7,6 +7,7 @@ import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints
 from hmmtag.errors import HmmtagError, quoted
+from hmmtag.formats.known_tags import is_open_tag
 from hmmtag.formats.sentences import Sentences, numbered
 
 # Lines such as <s>. Those that enclose nothing, such as <g/>, do not end a sentence.
@@ -64,12 +65,13 @@ def read_joined(text: str, separator: str, vertical: bool) -> Sentences:
 
 def _refuse_glued(sentences: Sentences, separator: str) -> None:
     """`Dogs/NNS,bark/VBP` among tokens between spaces would pass for one word."""
-    glued = re.compile(rf"[^/\n]{separator}([A-Za-z][\w$-]{{0,7}})[,;|，；、].")
+    glued = re.compile(rf"[^/\n]{separator}([A-Za-z][A-Za-z\d$-]{{0,7}})[,;|，；、\u4e00-\u9fff]")
     if not glued.search("\n".join(sentences.words)):
         return
     tags = set(sentences.tags)
     token = sentences.first_token(
-        "://" not in word and not tags.isdisjoint(glued.findall(word)) for word in sentences.words
+        "://" not in word and any(each in tags or is_open_tag(each) for each in glued.findall(word))
+        for word in sentences.words
     )
     if token is not None:
         entry = sentences.ids[token]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import columns, inline, labels
-from hmmtag.formats.delimited import Table
+from hmmtag.formats.delimited import SPACE, Table
 
 _Item = TypeVar("_Item")
 
@@ -20,6 +20,7 @@ _UNREAD = {
     r"(?=(?:.*?[/|] ?[^\0-\x7f]){2})[^/|\s]++(?: ?+[/|] ?+[^/|\s]*+)++": (
         "the words have slashes or bars between them; put spaces there instead"
     ),
+    r"""\[*[(\[]['"].*['"][,\t] ?['"].*""": "this is a Python list; write each word as word/TAG",
     r"(?:[^\s/|\\]+[|\\][!-.0-^`-{]+(?: +|$)){2,}": (
         "the tags follow a bar or a backslash; write each word as word/TAG"
     ),
@@ -44,6 +45,8 @@ def is_row(line: str, cells: list[str]) -> bool:
         return line.rstrip()[-2:-1].isalpha() and not cells[-1]
     if not cells[-1] and cells[-2] == cells[-2].rstrip():
         return True
+    if not cells[0] and cells[1][:1].isalpha():  # the sheet's first column is empty
+        return SPACE not in line
     return len(cells[0].split()) == 1 and not cells[0][-1].isspace() and "，" not in line
 
 

@@ -65,6 +65,10 @@ READ = {
         ("猫", "名词", None),
     ],
     "run,Verbum\nrun,Nomen": [("run", "Verbum", None), ("run", "Nomen", None)],
+    **dict.fromkeys(['"zorp VB"', '"zorp,VB"', '"zorp\tVB"'], (ZORP,)),
+    "New York NNP\nBlue Fern nz": [("New York", "NNP", None), ("Blue Fern", "nz", None)],
+    "f(n)\n'n'\n甲乙、丙丁\t\n'tis": whole("f(n)", "'n'", "甲乙、丙丁", "'tis"),
+    '"word" "tag"\n"1" "zorp" "VB"': [ZORP],
     'zorp BRAND\n"\t``': [("zorp", "BRAND", None), ('"', "``", None)],
 }
 
@@ -79,7 +83,17 @@ def test_lines_as_people_write_them(text):
     [
         (remedy, line)
         for remedy, lines in {
-            "put a tab before the tag": ["zorp/VB", "云杉/n", "zorp_VB", "云杉木：nz"],
+            "put a tab before the tag": [
+                *("zorp/VB", "云杉/n", "zorp_VB", "云杉木：nz", "云杉_nz", "云杉(n)", "云杉/n/5"),
+                *("zorp=VB", "zorp(VB)"),
+            ],
+            "remove the signs around": ["'云杉',", '["云杉","蓝莓"]', "“zorp”,“VB”", "zorp: VB"],
+            "put each word on a line": ["云杉、蓝莓、苹果"],
+            "name the columns": [
+                "nz\t云杉\nn\t蓝莓",
+                "VB,zorp",
+                "猫\tcat\n狗\tdog\n牛\tox\n马\thorse\n鱼\tfish\n鸟\tbird",
+            ],
             "remove the list's numbers": ["3. 云杉木 5", "2、云杉木", "- 云杉木", "7\t云杉木"],
             "remove the numbers": ["1. 云杉木", "1\t云杉木", "1\tzorp", "1,zorp", "1 云杉木 5 n"],
             "put a tab after the word": [
@@ -87,7 +101,12 @@ def test_lines_as_people_write_them(text):
                 *("蓝莓酱 lánméijiàng", "蓝莓酱 lanmeijiang", "云杉 1 2", "云杉 n 100 v 3"),
                 "咳嗽,有痰",
             ],
-            "is no tag and no frequency": ["蓝莓酱\tlánméijiàng", "蓝莓酱\t12%", "酱\t1,20,0"],
+            "is no tag and no frequency": [
+                "蓝莓酱\tlánméijiàng",
+                "蓝莓酱\t12%",
+                "酱\t1,20,0",
+                "酱\t#N/A",
+            ],
             "remove the other cells": ["苹果,香蕉,梨", "zorp\tVB\tchecked", "zorp\tto go"],
             "cannot be negative": ["云杉 -1"],
             "does not close its cell": ['"zorp,VB'],

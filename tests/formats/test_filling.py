@@ -26,6 +26,11 @@ FILLED = {
     "1,200\n,\n": "1,200\tCD\n,\t,\n",
     "Title\nword\tlemma\nThe\tthe\n": "Title\nword\tlemma\ttag\nThe\tthe\tDT\n",
     "tag,word\n,The\nold,bear\n": "tag,word\nDT,The\nNN,bear\n",
+    '"New York"\nis\n': '"New York"\tNNP\nis\tVBZ\n',
+    '"New York" _\nis _\n': '"New York" NNP\nis VBZ\n',
+    "in IN\nold JJ\nNew York\n": "in IN\nold JJ\nNew York\tNNP\n",
+    "1.1\tThe\n1.2\tbear\n": "1.1\tThe\tDT\n1.2\tbear\tNN\n",
+    "word\tlemma\n1\tThe\tthe\n": "word\tlemma\ttag\n1\tThe\tthe\tDT\n",
     "小猫 v\n睡觉 n\n": "小猫 n\n睡觉 v\n",
 }
 
@@ -49,6 +54,7 @@ def test_the_layout_does_not_depend_on_how_the_lines_arrive(before, monkeypatch)
         ("Dogs,dog\nbark,bark\n", '"dog" seems to be no tag, and would be lost'),
         ("ice cream\nhot dog\n", '"ice cream" could be one word, or a word and its tag'),
         ("Vitamin D\nNova OS\n", '"Vitamin D" could be one word, or a word and its tag'),
+        ("New York\nAudio CD\n", '"New York" could be one word, or a word and its tag'),
         ("Audio CD\nplayers\n", '"Audio CD" could be one word, or a word and its tag'),
     ],
 )
