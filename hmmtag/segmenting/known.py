@@ -77,14 +77,10 @@ def _compile(own: dict[str, int], lexicons: "Sequence[Lexicon]", fold: Character
         named.append((np.array([*lexicon.tags, ""]) == NAME_TAG)[lexicon.word_tags])
     text, counts = Text("".join(spellings) or "\n").normalised().text, np.concatenate(frequencies)
     kept = counts.nonzero()[0]
-    words = Spans(text.line_starts(), text.line_ends).take(kept)
-    tables = _Tables(count_words(text, words, counts[kept], fold), float(counts.sum()))
-    names = words.select(np.concatenate(named)[kept])
-    chances = partial(tables.chances, fold, text)
-    first = kept[kept < len(own)]
-    corpus = count_words(text, words.select(kept < len(own)), counts[first], fold)
-    return Compiled.of(
-        tables,
-        _Corpus(corpus, float(counts[first].sum())),
-        compile_names(text, names, chances, fold),
-    )
+    words, counts = Spans(text.line_starts(), text.line_ends).take(kept), counts.take(kept)
+    tables = _Tables(count_words(text, words, counts, fold), float(counts.sum()))
+    in_corpus = kept < len(own)
+    corpus = count_words(text, words.select(in_corpus), counts[in_corpus], fold)
+    names = words.select(np.concatenate(named).take(kept))
+    name_tables = compile_names(text, names, partial(tables.chances, fold, text), fold)
+    return Compiled.of(tables, _Corpus(corpus, float(sum(own.values()))), name_tables)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Array, Ints, ranges
+from hmmtag.compute.arrays import Array, Ints, distinct, ranges
 from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.text.characters import CharacterTable, plain_codes
 from hmmtag.text.spelling import MAX_LENGTH, keys_of, spellings
@@ -42,15 +42,16 @@ def count_words(text: Text, words: Spans, counts: Ints, fold: CharacterTable) ->
 
 def _trie(text: Text, words: Spans, fold: CharacterTable) -> tuple[Ints, Ints, Ints]:
     """The keys of the prefixes, their cells with no values yet, and each word's place in those."""
-    lengths = np.minimum(words.ends - words.starts, MAX_LENGTH)
-    skipped = lengths > 1  # no search stops to ask about a word's first character
-    sizes = lengths - skipped
-    prefixes = Spans(words.starts.repeat(sizes), ranges(words.starts + 1 + skipped, sizes))
-    keys, nodes = np.unique(keys_of(text.codes, prefixes, fold), return_inverse=True)
-    whole = sizes.cumsum() - 1
+    # No search stops to ask about a word's first character, so prefixes begin at two.
+    sizes = (words.ends - words.starts - 2).clip(0, MAX_LENGTH - 2)
+    shorter = Spans(words.starts.repeat(sizes), ranges(words.starts + 2, sizes))
+    continuing = distinct(keys_of(text.codes, shorter, fold))
+    del shorter
+    whole, numbers = np.unique(keys_of(text.codes, words, fold), return_inverse=True)
+    keys = distinct(np.append(continuing, whole))
     cells = np.zeros(len(keys), np.int64)
-    cells[np.delete(nodes, whole)] = _CONTINUES
-    return keys, cells, nodes[whole]
+    cells[keys.searchsorted(continuing)] = _CONTINUES
+    return keys, cells, keys.searchsorted(whole).take(numbers)
 
 
 def values_of(

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import combinations
 
 import pytest
@@ -5,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import hmmtag
+from tests import public
 from tests.running import run, run_json, write
 
 CORPUS = ["蔚蓝 的 天", "牙刷 和 耳机", "张 三 在 北京 大学", "他 和 她 在 天 上"] * 20
@@ -93,3 +95,26 @@ def test_a_model_that_has_no_words():
         "emission: {counts: {S: {他: 9}}}\n",
     )
     assert run(f"segment -m {model} --search", "他他\n\n") == "他 他\n\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "meant", "not_meant"),
+    [
+        ("孩子咳嗽了两天，咳嗽有痰", "咳嗽", "嗽了"),
+        ("不支持蓝牙耳机", "蓝牙", "持蓝"),
+        ("他住在北京东城区", "东城", "京东"),
+        ("她读了张爱玲和欧阳修的书", "张爱玲 欧阳修", "和欧阳"),
+        ("客服林晓棠很热情", "林晓棠", "服林"),
+        ("張愛玲的藍牙耳機", "張愛玲 藍牙 耳機", "的藍"),
+    ],
+)
+def test_the_bundled_model(chinese, line, meant, not_meant):
+    found = chinese.segment(line, search=True)
+    assert [found.count(word) for word in meant.split()] == list(map(line.count, meant.split()))
+    assert not_meant not in found
+
+
+@pytest.mark.public
+def test_bm25_is_above_both_of_jiebas_modes(chinese):
+    ranks = public.bm25_ranks(partial(chinese.segment_many, search=True), *public.cmrc())
+    assert (ranks == 1).mean() > 0.965  # they reach 0.9621 and 0.9641
