@@ -44,8 +44,8 @@ def load_segmenter(model: StrPath = "zh-seg", *, plain: bool = False) -> "Segmen
 
 def from_file(file: ModelFile, plain: bool, counts: "Model | None" = None) -> "Tagger | Segmenter":
     """`counts`, if given, is what the file holds."""
-    key = f"{file.digest}-{'plain' if plain else 'full'}"
-    compiled = cached(key, len(file.data), lambda: _compile(file, plain, counts))
+    key = f"{file.key}-{'plain' if plain else 'full'}"
+    compiled = cached(key, len(file.content), lambda: _compile(file, plain, counts))
     origin = Origin(file, compiled.fetch(Card), plain, from_file)
     return (_tagger if origin.card.task == "tag" else _segmenter)(origin, compiled)
 
@@ -81,7 +81,7 @@ def _annotating(file: ModelFile) -> Compiled:
 
         return Compiled.of(*compile_annotator(load_model(file.data, file.name)))
 
-    return cached(f"{file.digest}-annotating", len(file.data), compile_)
+    return cached(f"{file.key}-annotating", len(file.content), compile_)
 
 
 def _segmenter(origin: Origin, compiled: Compiled) -> "Segmenter":

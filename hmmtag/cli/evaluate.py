@@ -65,6 +65,7 @@ def command(
     from hmmtag.formats.corpus import Corpus
     from hmmtag.formats.folders import list_files
     from hmmtag.loading import load
+    from hmmtag.model.catalog import sha256
     from hmmtag.tagging.tagger import Tagger
     from hmmtag.text.lines import ReadOptions
     from hmmtag.tools.evaluating import evaluate_segmenter, evaluate_tagger
@@ -113,7 +114,7 @@ def command(
 
     facts = {
         "model": analyser.name,
-        "sha256": analyser.file.digest,
+        "sha256": sha256(analyser.file.data),
         "plain": analyser.scorer.exact,
     }
     facts |= {"version": __version__, "task": analyser.card.task, **_as_json(report)}

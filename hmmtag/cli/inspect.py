@@ -36,7 +36,7 @@ def command(
         )
         return
     from hmmtag.loading import load
-    from hmmtag.model.catalog import open_model
+    from hmmtag.model.catalog import open_model, sha256
     from hmmtag.model.reading import load_model
     from hmmtag.tools.describing import describe, describe_word
 
@@ -46,5 +46,5 @@ def command(
         lines = describe_word(load(name), options.as_typed(word).strip())
     else:
         file = open_model(name)
-        lines = describe(name, file.digest, load_model(file.data, name), transitions)
+        lines = describe(name, sha256(file.data), load_model(file.data, name), transitions)
     console.write_text("".join(printable(line) + "\n" for line in lines), output)

@@ -1,7 +1,7 @@
 """Finding a model's file by its name."""
 
-import hashlib
 import io
+import mmap
 import os
 import re
 from collections.abc import Iterator
@@ -19,15 +19,36 @@ _PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
 
 class ModelFile(NamedTuple):
-    """A model's bytes, read once, so that a file replaced in mid-run changes nothing."""
+    """A model's bytes, held from the start, so that a file replaced in mid-run changes nothing."""
 
     name: str
-    data: bytes
-    digest: str
+    content: bytes | mmap.mmap
+    key: str  # for the cache: it changes whenever the content does
+
+    def __reduce__(self) -> tuple[type, tuple[str, bytes, str]]:
+        return ModelFile, (self.name, self.data, self.key)
 
     @classmethod
     def of(cls, name: str, data: bytes) -> "ModelFile":
-        return cls(name, data, hashlib.sha256(data).hexdigest())
+        return cls(name, data, sha256(data))
+
+    @classmethod
+    def bundled(cls, name: str) -> "ModelFile":
+        """Known by its size and time, as the code beside it is, and so read only if needed."""
+        with naming(path := bundled_path(name), "read"), open(path, "rb") as file:
+            status = os.fstat(file.fileno())
+            content = mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
+        return cls(name, content, f"{name}-{status.st_size}-{status.st_mtime_ns}")
+
+    @property
+    def data(self) -> bytes:
+        return self.content[:]
+
+
+def sha256(data: bytes) -> str:
+    import hashlib
+
+    return hashlib.sha256(data).hexdigest()
 
 
 def bundled_path(name: str) -> str:
@@ -41,7 +62,7 @@ def bundled_path(name: str) -> str:
 def open_model(name: StrPath) -> ModelFile:
     """A bundled model by its name, or any model by its path."""
     if name in BUNDLED_MODELS:
-        return ModelFile.of(str(name), read_whole(bundled_path(str(name))))
+        return ModelFile.bundled(str(name))
     path = os.fspath(name)
     if not isinstance(path, str):
         raise TypeError("a model must be a name or a path, not bytes")

@@ -44,7 +44,7 @@ class KnownWords:
             return _compile(*load_words(file.data, file.name), self._fold)
 
         self._fold = with_fallbacks(fallbacks)
-        compiled = cached(f"{file.digest}-words-{len(fallbacks)}", len(file.data), compile_words)
+        compiled = cached(f"{file.key}-words-{len(fallbacks)}", len(file.content), compile_words)
         self._words, self._names = compiled.fetch(_Tables), compiled.fetch(NameTables)
         self._corpus, self.corpus_size = compiled.fetch(_Corpus)
 
