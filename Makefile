@@ -7,9 +7,13 @@ PUBLIC = corpora/public
 EWT = $(PUBLIC)/ud-english-ewt/en_ewt-ud-train.conllu
 DAILY = $(PUBLIC)/peoples-daily-1998/199801.txt
 ZH_LISTS = --lexicon $(PUBLIC)/word-lists/jieba.txt --lexicon $(PUBLIC)/word-lists/cutword.txt
+# corpora/README.md says where `make teach` gets its texts.
+TAUGHT ?= corpora/taught
+NLTK_DATA ?= $(HOME)/nltk_data
+PYTHON_MANUAL ?= /usr/share/doc/python3.11/html/_sources
 export CORPORA
 
-.PHONY: demo test test-install test-scale test-lowest lint corpora models tune bench bench-training bench-accuracy
+.PHONY: demo test test-install test-scale test-lowest lint corpora models teach english tune bench bench-training bench-accuracy
 
 demo: $(VENV)/installed
 	@folder=$$(mktemp -d) && trap 'rm -r "$$folder"' EXIT && cp -R corpora/*.txt "$$folder" && cd "$$folder" && \
@@ -51,10 +55,25 @@ train = "$(BIN)/hmmtag" train $(2) --metadata models/metadata/$(1).yaml -o model
 models: $(VENV)/installed corpora
 	"$(BIN)/python" corpora/simplified.py $(PUBLIC)/unihan/Unihan_Variants.txt > hmmtag/text/simplified.txt
 	"$(BIN)/python" corpora/cedict.py $(PUBLIC)/word-lists/cedict.txt.gz > $(PUBLIC)/cedict.txt
-	$(call train,en-penn,$(EWT) --column xpos)
-	$(call train,en-upos,$(EWT) --column upos)
 	$(call train,zh-seg,$(DAILY) --task segment $(ZH_LISTS) --lexicon $(PUBLIC)/cedict.txt)
-	$(call train,zh-pos,$(DAILY))
+	$(call train,zh-pos,$(DAILY) --lexicon $(PUBLIC)/word-lists/cutword.txt)
+
+# PyTorch and transformers go in an environment of their own.
+teach: corpora
+	$(MAKE) $(VENV)/teach/installed-teach VENV=$(VENV)/teach
+	$(VENV)/teach/bin/python corpora/teach.py "$(TAUGHT)" $(PUBLIC) "$(NLTK_DATA)/corpora" "$(PYTHON_MANUAL)"
+
+# The arguments are the model's name, EWT's column of tags, and the taught text's.
+define taught_model
+"$(BIN)/hmmtag" train $(EWT) --column $(2) --metadata models/metadata/$(1).yaml -o "$(TAUGHT)/treebank.yaml"
+"$(BIN)/hmmtag" train "$(TAUGHT)/labelled" --column $(3) -o "$(TAUGHT)/taught.yaml"
+"$(BIN)/python" corpora/combine.py "$(TAUGHT)/treebank.yaml" "$(TAUGHT)/taught.yaml" models/$(1).yaml
+endef
+
+# After `make teach`.
+english: $(VENV)/installed corpora
+	$(call taught_model,en-penn,xpos,3)
+	$(call taught_model,en-upos,upos,2)
 
 # TUNE="tagger --only weight" narrows the search.
 tune: $(VENV)/installed corpora
