@@ -80,7 +80,7 @@ tune: $(VENV)/installed corpora
 	"$(BIN)/python" -m tests.benchmarks.tuning $(TUNE)
 
 bench: $(VENV)/installed-bench corpora
-	"$(BIN)/python" -m tests.benchmarks headline wide
+	"$(BIN)/python" -m tests.benchmarks headline textbook memory wide
 
 bench-training: $(VENV)/installed-bench corpora
 	"$(BIN)/python" -m tests.benchmarks training

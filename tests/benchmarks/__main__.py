@@ -3,6 +3,7 @@
 RUNS sets the number of alternating runs, and CHART a path for the picture of the headline ratios.
 """
 
+import compileall
 import logging
 import os
 import platform
@@ -11,11 +12,17 @@ import tempfile
 from contextlib import chdir
 from importlib.metadata import version
 
+import hmmtag
 from tests.benchmarks import accuracy, chart, chinese, headline, inputs, wide
 
 PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
 SECTIONS = {
-    "headline": [headline.commands, headline.library, headline.memory],
+    "headline": [headline.bulk, headline.start_up, headline.calls],
+    "bulk": [headline.bulk],
+    "start-up": [headline.start_up],
+    "calls": [headline.calls],
+    "textbook": [headline.textbook],
+    "memory": [headline.memory],
     "wide": [inputs.make_wide, wide.decoding, wide.other_commands, wide.library],
     "training": [headline.training],
     "accuracy": [
@@ -35,14 +42,14 @@ SECTIONS = {
 }
 
 logging.disable(logging.WARNING)
+compileall.compile_dir(hmmtag.__path__[0], quiet=1)  # as pip does, lest every run compile it
 picture = os.environ.get("CHART") and os.path.abspath(os.environ["CHART"])
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
 with tempfile.TemporaryDirectory() as folder, chdir(folder):
     os.environ["HMMTAG_CACHE"] = os.path.join(folder, "cache")
-    names = sys.argv[1:] or ["headline", "wide"]
-    if {"headline", "wide", "training", "accuracy"} & {*names}:
-        inputs.make_headline()
+    names = sys.argv[1:] or ["headline"]
+    inputs.make_headline()
     for name in names:
         for step in SECTIONS[name]:
             step()

@@ -113,26 +113,18 @@ def with_whole_names(sentence):
 
 def costs():
     table("What Chinese costs", "work", "hmmtag", "peak MB", "peer", "its time", "ratio")
-    lines = ["".join(words) for name in CHINESE for words in chinese_words(name)]
-    inputs.save("modern.txt", lines + public.cmrc()[0], 55)
-    inputs.save("short.txt", lines[:1])
-    inputs.save("modern100.txt", lines + public.cmrc()[0], 100)
+    inputs.save("zh100.txt", inputs.unseen_chinese(), 100)
     inputs.save("cedict.txt", public.chinese_lists()[-1], end="\t\n")
     lists = " ".join(f"--lexicon '{path}'" for path in [*public.chinese_lists()[:-1], "cedict.txt"])
     for about, command in {
-        "`discover`, 100 MB": f"{HMMTAG} discover modern100.txt",
+        "`discover`, 100 MB": f"{HMMTAG} discover zh100.txt",
         "`train` with the lists": f"{HMMTAG} train --task segment '{DAILY}' {lists} -o lists.yaml",
     }.items():
         (taken,) = seconds(command, runs=1, warm_up=False)
         row(about, shown(taken), f"{peak_megabytes(command, 'pss'):.0f}", "", "", "")
     fresh = "HMMTAG_CACHE=$(mktemp -d ./cache.XXXXXX) TMPDIR=$(mktemp -d ./cache.XXXXXX)"
-    for about, setting, options, other, path in (
-        ("`segment`, 55 MB", "", "", "rjieba", "modern.txt"),
-        ("`segment --search`, 55 MB", "", "--search", "rjieba.search", "modern.txt"),
-        ("first run of `segment`", fresh, "", "jieba", "short.txt"),
-        ("first run of `segment --search`", fresh, "--search", "jieba", "short.txt"),
-    ):
-        command = f"{setting} {HMMTAG} segment {options} {path}"
-        ours, theirs = seconds(command, f"{setting} {peer('cut.py', other)} < {path}")
-        memory = f"{peak_megabytes(command, 'pss'):.0f}"
-        row(about, shown(ours), memory, other, shown(theirs), f"{theirs / ours:.2f}x")
+    for arguments in ("segment", "segment --search"):
+        command = f"{fresh} {HMMTAG} {arguments} zh1.txt"
+        ours, theirs = seconds(command, f"{fresh} {peer('cut.py', 'jieba')} < zh1.txt")
+        cells = shown(ours), f"{peak_megabytes(command, 'pss'):.0f}", "jieba", shown(theirs)
+        row(f"first run of `{arguments}`", *cells, f"{theirs / ours:.2f}x")

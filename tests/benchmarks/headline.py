@@ -35,11 +35,19 @@ ratios = {}
 
 
 def compare(work, beside, ours, theirs, per=1, **options):
-    our_time, their_time = seconds(ours, theirs, **options)
+    """`theirs` may be a time, where the peer is too slow to run again."""
+    if isinstance(theirs, float):
+        (our_time,), their_time = seconds(ours, **options), theirs
+    else:
+        our_time, their_time = seconds(ours, theirs, **options)
     ratios[work, beside] = their_time / our_time
     row(
         work, beside, shown(our_time / per), shown(their_time / per), f"{their_time / our_time:.2f}"
     )
+
+
+def once(command):
+    return seconds(command, runs=1, warm_up=False)[0]
 
 
 def crf_model(name):
@@ -58,42 +66,42 @@ def perceptron():
     return pickle.loads(path.read_bytes())
 
 
-def commands():
-    table("Whole process", *COLUMNS)
-    rjieba = peer("cut.py", "rjieba < zh55.txt")
-    compare("`segment`, 55 MB", "rjieba", f"{HMMTAG} segment < zh55.txt", rjieba)
-    compare("`segment -j 1`, 55 MB", "rjieba", f"{HMMTAG} segment -j 1 < zh55.txt", rjieba)
-    crf = peer("crf.py", f"tag {crf_model('crf.upos')} < en25.tokens")
+def bulk():
+    table("Bulk, whole process", *COLUMNS)
+    for arguments, name in (
+        ("segment", "rjieba"),
+        ("segment -j 1", "rjieba"),
+        ("segment --search", "rjieba.search"),
+        ("segment -u jieba.dict", "rjieba"),
+        ("tag", "rjieba.tag"),
+    ):
+        ours, theirs = f"{HMMTAG} {arguments} < zh55.txt", peer("cut.py", f"{name} < zh55.txt")
+        shell(f"{HMMTAG} {arguments} < zh1.txt")
+        compare(f"`{arguments}`, 55 MB of Chinese", name, ours, theirs, runs=3, warm_up=False)
+    crf = once(peer("crf.py", f"tag {crf_model('crf.upos')} < en25.tokens"))
     compare("`tag`, 5M English tokens", "python-crfsuite", f"{HMMTAG} tag < en25.txt", crf, runs=3)
-    for name, runs in (("jieba.posseg", 3), ("rjieba.tag", 5)):
-        theirs = peer("cut.py", f"{name} < zh5.txt")
-        compare("`tag`, 5.5 MB of Chinese", name, f"{HMMTAG} tag < zh5.txt", theirs, runs=runs)
-    imports = f"{PYTHON} -c 'import numpy, click'"
-    small = {
-        "`tag`": "tag < en1.txt",
-        "`segment`": "segment < zh1.txt",
-        "`tag`, Chinese": "tag < zh1.txt",
+
+
+def start_up():
+    table("One sentence, whole process", *COLUMNS)
+    runs = {
+        "`en-penn`": "tag < en1.txt",
+        "`en-upos`": "tag -m en-upos < en1.txt",
+        "`zh-seg`": "segment < zh1.txt",
+        "`zh-pos`": "tag < zh1.txt",
     }
-    for work, arguments in small.items():
-        compare(
-            f"{work}, one sentence",
-            "`import numpy, click`",
-            f"{HMMTAG} {arguments}",
-            imports,
-            runs=21,
-        )
-    for work, name in [*((work, "jieba") for work in small), ("`tag`, Chinese", "jieba.posseg")]:
-        empty = "$(mktemp -d -p .)"
-        compare(
-            f"{work}, first run",
-            f"{name}'s first run",
-            f"HMMTAG_CACHE={empty} {HMMTAG} {small[work]}",
-            f"TMPDIR={empty} {peer('cut.py', f'{name} < zh1.txt')}",
-        )
+    imports = f"{PYTHON} -c 'import numpy, click'"
+    for model, arguments in runs.items():
+        compare(model, "`import numpy, click`", f"{HMMTAG} {arguments}", imports, runs=21)
+    empty = "$(mktemp -d -p .)"
+    jieba_s = f"TMPDIR={empty} {peer('cut.py', 'jieba < zh1.txt')}"
+    for model, arguments in runs.items():
+        ours = f"HMMTAG_CACHE={empty} {HMMTAG} {arguments}"
+        compare(f"{model}, first run", "jieba's first run", ours, jieba_s, runs=3, warm_up=False)
 
 
-def library():
-    table("In process", *COLUMNS)
+def calls():
+    table("One sentence a call", *COLUMNS)
     tagger, segmenter, theirs = hmmtag.load("en-penn"), hmmtag.load("zh-seg"), perceptron()
     tokens, raw = words_of(EWT["test"]), raw_lines(EWT["test"])
     split, chinese = NLTKWordTokenizer().tokenize, raw_lines(GSD)
@@ -108,7 +116,6 @@ def library():
         each(tagger.tag, tokens),
         each(theirs.tag, tokens),
         len(tokens),
-        runs=11,
     )
     with_tokenizer = each(lambda line: theirs.tag(split(line)), raw)
     compare(
@@ -117,7 +124,6 @@ def library():
         each(tagger.tag, raw),
         with_tokenizer,
         len(raw),
-        runs=11,
     )
     compare(
         "one Chinese sentence a call",
@@ -125,8 +131,12 @@ def library():
         each(segmenter.segment, chinese),
         each(jieba.lcut, chinese),
         len(chinese),
+        runs=21,
     )
 
+
+def textbook():
+    table("A plain HMM, in process", *COLUMNS)
     base = Base(smooth(hmmtag.load("en-upos").counts()))
     emission = base.emission(np.arange(1, len(base.numbers) + 2)).T
     ours = hmmtag.HMM(base.tables.start, base.tables.transition, emission)

@@ -9,10 +9,11 @@ from pathlib import Path
 import jieba
 
 import hmmtag
-from tests.public import DAILY, EWT, GSD, PKU, ROOT, raw_lines, words_of
+from tests.public import CHINESE, DAILY, EWT, GUM, ROOT, chinese_words, cmrc, raw_lines, words_of
 
 KEPT = ROOT / ".bench"  # the peers' models, which take minutes to train
 JIEBA_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
+UNSEEN_ENGLISH = EWT["dev"], EWT["test"], GUM
 
 
 def save(name, lines, megabytes=None, times=1, end="\n"):
@@ -20,20 +21,26 @@ def save(name, lines, megabytes=None, times=1, end="\n"):
     Path(name).write_bytes(data * (round(megabytes * 1e6 / len(data)) if megabytes else times))
 
 
+def unseen_chinese():
+    """1.4 MB of news, encyclopedia, fiction and medical text that no bundled model has seen."""
+    return ["".join(words) for name in CHINESE for words in chinese_words(name)] + cmrc()[0]
+
+
 def make_headline():
-    chinese = ["".join(words) for words in words_of(DAILY)]
-    save("zh5.txt", chinese)
-    save("zh55.txt", chinese, times=10)
-    save("en25.txt", raw_lines(*EWT.values()), times=20)
-    save("en25.tokens", map(" ".join, words_of(*EWT.values())), times=20)
+    save("zh5.txt", chinese := unseen_chinese(), 5.5)
+    save("zh55.txt", chinese, 55)
+    tokens = words_of(*UNSEEN_ENGLISH)
+    times = round(5e6 / sum(map(len, tokens)))
+    save("en25.txt", raw_lines(*UNSEEN_ENGLISH), times=times)
+    save("en25.tokens", map(" ".join, tokens), times=times)
+    shutil.copy(JIEBA_DICTIONARY, "jieba.dict")
     save("en1.txt", ["The bear is on the move."])
     save("zh1.txt", ["我爱北京天安门"])
 
 
 def make_wide():
     rng = random.Random(0)
-    english = raw_lines(EWT["dev"], EWT["test"])
-    chinese = ["".join(words) for words in words_of(PKU, task="segment")] + raw_lines(GSD)
+    english, chinese = raw_lines(EWT["dev"], EWT["test"]), unseen_chinese()
     save("en-new.txt", english, 25)
     save("zh-new.txt", chinese, 55)
     save("en-line.txt", english, 50, end=" ")
@@ -65,8 +72,7 @@ def make_wide():
     ]
     save("en-unknown.txt", strange)
     save("en-thick.txt", [thick(line, 60) for line in english * 10], 25)
-    save("zh-thick.txt", [thick(line, 20) for line in chinese * 5], 55)
-    shutil.copy(JIEBA_DICTIONARY, "jieba.dict")
+    save("zh-thick.txt", [thick(line, 20) for line in chinese * 2], 55)
 
     gold = list(hmmtag.read_corpus(EWT["train"], column=5))
     tight = [[(word.replace(" ", ""), tag) for word, tag in sentence] for sentence in gold]

@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 
 import hmmtag
-from tests.benchmarks.measuring import HMMTAG, peak_megabytes, peer, row, seconds, shown, table
+from tests.benchmarks.measuring import HMMTAG, peak_megabytes, row, seconds, shown, table
 from tests.public import DAILY, EWT, PKU, raw_lines
 
 
@@ -17,7 +17,7 @@ def variations(command, language, options, texts):
         "one sentence",
     )
     usual = f"{language}-new.txt"
-    works = [("text that it was not trained on", "", usual)]
+    works = [("ordinary text", "", usual)]
     works += [(f"`{option}`", option, usual) for option in options]
     works += [(about, "", f"{language}-{name}.txt") for name, about in texts.items()]
     first = None
@@ -56,10 +56,6 @@ def decoding():
         [*formats, "-f bmes", "--search"],
         texts | {"pairs": "学校 a million times on one line"},
     )
-    ours, theirs = seconds(
-        f"{HMMTAG} segment < zh-new.txt", peer("cut.py", "rjieba < zh-new.txt"), runs=3
-    )
-    print(f"\nOn text that it was not trained on: {theirs / ours:.2f} times as fast as rjieba.")
 
     table(
         "One line of 50 MB, on one core",
