@@ -50,8 +50,12 @@ def gold(path, **options):
     return list(hmmtag.read_corpus(path, **options))
 
 
+def words_in(sentences):
+    return [[word for word, _ in sentence] for sentence in sentences]
+
+
 def words_of(*paths, **options):
-    return [[word for word, _ in sentence] for sentence in hmmtag.read_corpus(*paths, **options)]
+    return words_in(hmmtag.read_corpus(*paths, **options))
 
 
 def chinese_words(name):
@@ -143,7 +147,7 @@ def five_a_line(sentences):
 
 def judged(model, sentences):
     """Each token's confidence, and whether it is right."""
-    words = [[word for word, _ in sentence] for sentence in sentences]
+    words = words_in(sentences)
     if isinstance(model, hmmtag.Tagger):
         rows = list(model.tag_many(words, confidence=True))
         right = [

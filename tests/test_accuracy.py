@@ -20,9 +20,13 @@ def test_english(model, floor):
     assert report(f"-m {model} '{EWT['test']}'")["accuracy"] >= floor
 
 
+def test_english_from_the_treebank_alone():
+    assert hmmtag.evaluate(hmmtag.train(gold(EWT["train"])), gold(EWT["test"])).accuracy >= 0.957
+
+
 def test_hungarian():
     run(f"train '{HUNGARIAN['train']}'")
-    assert report(f"'{HUNGARIAN['dev']}'")["accuracy"] >= 0.947
+    assert report(f"'{HUNGARIAN['dev']}'")["accuracy"] >= 0.951
 
 
 def test_chinese_tags():

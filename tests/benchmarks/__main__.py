@@ -13,7 +13,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import hmmtag
-from tests.benchmarks import accuracy, chart, chinese, headline, inputs, wide
+from tests.benchmarks import accuracy, chart, chinese, headline, inputs, tagging, wide
 
 PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
 SECTIONS = {
@@ -30,7 +30,9 @@ SECTIONS = {
         accuracy.variations,
         accuracy.confidence,
         accuracy.baum_welch,
-        accuracy.merging,
+        tagging.english,
+        tagging.word_lists,
+        tagging.merging,
     ],
     "chinese": [chinese.words],
     "search": [chinese.search],

@@ -108,7 +108,7 @@ def temperatures():
         ("en-upos", hmmtag.load("en-upos"), gold(EWT["dev"])),
         ("en-penn", hmmtag.load("en-penn"), gold(EWT["dev"], column=XPOS)),
         ("zh-seg", hmmtag.train(earlier, task="segment", lexicons=public.chinese_lists()), tuning),
-        ("zh-pos", hmmtag.train(earlier), tuning),
+        ("zh-pos", hmmtag.train(earlier, lexicons=[public.WORD_LISTS["cutword"]]), tuning),
     ):
         losses = {tenths / 10: log_loss(model, truth, tenths / 10) for tenths in range(10, 36)}
         row(f"`{name}`", min(losses, key=losses.get))
@@ -135,13 +135,3 @@ def baum_welch():
             shell(f"{HMMTAG} baum-welch unlabelled.txt {options}")
             models.append(hmmtag.load("learned.yaml"))
         row(f"{len(labelled):,}", *(percent(hmmtag.evaluate(m, truth).accuracy) for m in models))
-
-
-def merging():
-    table("`en-upos` merged with 500 sentences of EWT dev", "their weight", "all", "unknown words")
-    bundled, own = hmmtag.load("en-upos"), hmmtag.train(gold(EWT["dev"])[::4][:500])
-    truth = gold(EWT["test"])
-    for weight in (0, 1, 5, 50):
-        model = hmmtag.merge([bundled, own], [1, weight]) if weight else bundled
-        report = hmmtag.evaluate(model, truth)
-        row(weight or "not merged", percent(report.accuracy), percent(report.unknown_accuracy))

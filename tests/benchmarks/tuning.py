@@ -27,6 +27,7 @@ from tests.public import (
     chinese_words,
     gold,
     span_f1,
+    words_in,
     words_of,
 )
 from tests.scoring.compiled_tags import CompiledTagger
@@ -96,7 +97,7 @@ def tune(settings, splits, only=""):
 
 def tagging_split(training, truth):
     model = hmmtag.train(training).counts()
-    words = [[word for word, _ in sentence] for sentence in truth]
+    words = words_in(truth)
     tags = np.array([tag for sentence in truth for _, tag in sentence])
     return lambda settings: 100 * np.mean(CompiledTagger(model, settings).best_tags(words) == tags)
 
