@@ -206,7 +206,7 @@ def check_roles(text: str, column: int, table: Table, chosen: bool) -> None:
 
 
 def _count_tags(cells: list[str]) -> int:
-    return sum(map(bool, map(is_open_tag, cells)))
+    return sum(len(each) > 1 and bool(is_open_tag(each)) for each in cells)
 
 
 def _holds_a_sentence(cells: list[str]) -> bool:

@@ -227,7 +227,7 @@ def _refuse_mistyped(sentences: Sentences) -> None:
         meant[lower[0]] = meant[lower[0]].upper()
     slips = {tag for tag, to in meant.items() if to != tag and to in tags and to.isalpha()}
     # A list's commas may follow every tag, and a spreadsheet's error is never one.
-    strays = {tag for tag in tags if tag[-1] in ",;，；、" and is_open_tag(meant[tag])}
+    strays = {tag for tag in tags if tag != tag.rstrip(",;，；、") and is_open_tag(meant[tag])}
     strays |= set(filter(is_failed_formula, tags))
     slips |= strays
     if (

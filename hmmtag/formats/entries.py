@@ -39,6 +39,7 @@ _in_code = re.compile(r"""[\[{]["'].*["'].*|['“‘].{2,}['”’][,:]?|.*\w\w:
 _several = re.compile(r"(?:[^\W\da-zA-Z]{2,}、)+\w{2,}、?").fullmatch
 _proper_noun = re.compile(r"NNPS?|PROPN|n[rstz]").fullmatch
 _ANY_DELIMITER = re.compile(r"[\s,;]+")
+_MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "None", "\\N")  # from R, pandas or SQL
 _MANY_TAGS = 6  # so many rows that some would share a tag
 _SPACED = re.compile(r"[^\S\xa0\u202f]+|(?<!\d)\s|\s(?!\d{3})")  # but not within 1 200
 
@@ -112,7 +113,11 @@ def _check_second_column(lines: list[tuple[int, str]]) -> None:
     rows = [line.split(TAB) for _, line in lines]
     seconds = {cell(row, 1).strip() for row in rows}
     if not rows or any(
-        not each or each.isupper() or _amount(each) is not None or is_chinese_tag(each)
+        not each
+        or each.isupper()
+        or each in _MISSING
+        or _amount(each) is not None
+        or is_chinese_tag(each)
         for each in seconds
     ):
         return
@@ -208,6 +213,9 @@ def _in_cells(line: str, cells: list[str], table: Table) -> Parsed:
         word, *rest = filter(None, cells)
         if word[0] == '"' and word.count('"') == 1 and len(word) > 1:
             delimited.split(word, ",")  # a cell that runs over lines
+    if not word:
+        raise _malformed(line, f"add a word in column {table.word + 1}, or remove the row")
+    rest = [each for each in rest if each not in _MISSING]
     marks = [(mark, _amount(mark)) for each in rest for mark in _SPACED.split(each) if mark]
     tags = [mark for mark, amount in marks if amount is None]
     amounts = [amount for _, amount in marks if amount is not None]

@@ -24,6 +24,7 @@ from hmmtag.model.counts import (
 )
 from hmmtag.model.document import Node, parse
 from hmmtag.model.lexicons import read_lexicons, read_trust
+from hmmtag.model.stops import check_stop, refuse_final_state
 from hmmtag.model.tally import FIELDS
 from hmmtag.model.tally_rows import read_tally
 from hmmtag.options import MAX_TAGS, Task
@@ -135,7 +136,7 @@ def _model(root: Node) -> Model:
     if model.unseen is not None and (emission.counted or model.closed_vocabulary):
         raise emission.node.fault("`unseen` goes only with probabilities and an open vocabulary")
     if model.stop:
-        _check_stop(model, model.stop, fields["stop"])
+        check_stop(model, model.stop, fields["stop"])
     _check_sums(model, written)
     if task == "segment":
         _check_bmes(model, written)
@@ -280,6 +281,8 @@ def _check_sums(model: Model, written: list[_Cells]) -> None:
         if name == "emission" and model.unseen is not None:
             sums = sums + model.unseen
         stop = model.stop if name == "transition" else None
+        if name == "transition" and not table.counted:
+            refuse_final_state(model, cells.node)
         if stop:
             sums = sums + np.bincount(stop.columns, stop.values, len(sums))
         excess = sums - 1 if model.partial else abs(sums - 1)
@@ -297,18 +300,6 @@ def _check_sums(model: Model, written: list[_Cells]) -> None:
                 f"{row}{', with its stop,' * bool(stop)} sums to {total:.6g}; "
                 f"probabilities must sum to {'at most ' * model.partial}1{hint}"
             )
-
-
-def _check_stop(model: Model, stop: Table, node: Node) -> None:
-    if model.context:
-        raise node.fault("`stop` is for a plain model; a context table has the ends of lines")
-    if stop.counted != model.transition.counted:
-        raise node.fault("stop and transition must both hold `counts`, or both `probabilities`")
-    if not stop.counted and not stop.values.any():
-        raise node.fault("no state can stop; give one a probability, or leave `stop` out")
-    for label in stop.columns[stop.values > 0]:
-        if model.task == "segment" and not bmes.CLOSES_WORD[label]:
-            raise node.fault(f"a line cannot end with {bmes.LABELS[label]}")
 
 
 def _check_bmes(model: Model, written: list[_Cells]) -> None:

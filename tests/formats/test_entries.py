@@ -69,6 +69,8 @@ READ = {
     "New York NNP\nBlue Fern nz": [("New York", "NNP", None), ("Blue Fern", "nz", None)],
     "f(n)\n'n'\n甲乙、丙丁\t\n'tis": whole("f(n)", "'n'", "甲乙、丙丁", "'tis"),
     '"word" "tag"\n"1" "zorp" "VB"': [ZORP],
+    "word,freq,tag\nzorp,NA,VB\n云杉,5,NA": [ZORP, ("云杉", None, 5)],
+    "zorp\tNaN\tVB\n云杉\tNULL": [ZORP, *whole("云杉")],
     'zorp BRAND\n"\t``': [("zorp", "BRAND", None), ('"', "``", None)],
 }
 
@@ -118,6 +120,11 @@ def test_an_ambiguous_line_is_named(remedy, line):
     with pytest.raises(HmmtagError, match=remedy) as caught:
         entries("# terms\n" + line)
     assert str(caught.value).startswith("a.txt:2: ")
+
+
+def test_a_row_without_its_word_is_named():
+    with pytest.raises(HmmtagError, match="add a word in column 1"):
+        entries("word,tag\n,VB")
 
 
 def test_each_file_has_its_own_layout():

@@ -70,6 +70,7 @@ def test_the_same_sentences_in_other_layouts(text):
         ('Go_VB\n"_"\n._.\n', ['Go VB|" "|. .']),
         ("<Sentence id=1>\nGo_VB on_RP\n<Sentence id=2>\nGo_VB\n", ["Go VB|on RP", "Go VB"]),
         ("Go\tVB\n" + "\t" * 60 + "on\tRP\n" + "\t" * 60 + "up\tRP\n", ["Go VB|on RP|up RP"]),
+        ("n\tH\nv\tC\nn\tH\n", ["n H|v C|n H"]),
         ("1\tH\n2\tH\n3\tC\n", ["1 H|2 H|3 C"]),
         (conllu('"# text = "","', ("1", '""""', "_", "X"), ("2", '","', "_", "X")), ['" X|, X']),
     ],

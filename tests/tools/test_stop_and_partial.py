@@ -41,6 +41,13 @@ def test_without_the_key_the_error_names_it(start):
     assert error_of(f"score -m {model(start, *EXCERPT[1:])}").endswith("add `partial: true`")
 
 
+@pytest.mark.parametrize("final", ["</s>", "END", "STOP"])
+def test_a_final_state_among_the_transitions_is_not_ignored(final):
+    start, transition, emission = EXCERPT
+    model(start, transition | {"V": {final: 0.5}}, emission, partial=True)
+    assert error_of("score -m m.yaml", "dogs bark").endswith("in a `stop` table")
+
+
 def test_a_stop_table_is_part_of_a_lines_probability():
     model(*LOOP)
     assert probability("a a") == pytest.approx(0.16)
