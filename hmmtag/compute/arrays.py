@@ -21,6 +21,9 @@ def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
     return [np.array(value, kind) for value in values]
 
 
+ZERO, ONE = constants(0, 1)
+
+
 def offsets_of(lengths: Ints | Bools, kind: type[np.generic] = np.int64) -> Ints:
     """Where each of some pieces laid end to end starts, and where the last one ends.
 

@@ -15,17 +15,18 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Ints
+from hmmtag.compute.arrays import Ints, constants
 from hmmtag.hmm.packed import FORBIDDEN, ORDER, POINTER_BITS, advance_costs
 
 _POINTERS = 1 << POINTER_BITS
+(_POINTER_BITS,) = constants(POINTER_BITS, kind=np.int32)
 
 
 class _Leap(NamedTuple):
     """A leap is as long as a pointer has room for: 4 steps with two slots, and 2 with four."""
 
     edges: Ints  # (steps, routes, origins * states): each route's edges, among a leap's scores
-    routes: Ints  # (routes, 1, 1): the part of a pointer that names the slots between two states
+    pointers: Ints  # (routes, origins * states, 1)
     slots: Ints  # (pointers, steps)
     entry: Ints  # (states, 1): the costs before a stream
 
@@ -41,7 +42,7 @@ def _leap(slots: int) -> _Leap:
     ]
     return _Leap(
         np.reshape(edges, (steps, -1, states**2)),
-        np.arange(0, _POINTERS, states, dtype=np.int32)[:, None, None],
+        pointers.astype(np.int32).reshape(-1, states**2, 1),
         taken[::states, :steps].astype(np.int16),
         np.int32(-FORBIDDEN) * (np.arange(states) > 0)[:, None],
     )
@@ -49,15 +50,16 @@ def _leap(slots: int) -> _Leap:
 
 def leap_through(scores: Ints) -> Ints:
     """The slots of the best path, then some spare. `scores` is a `ContextLattice`'s."""
-    edges, routes, slots, entry = _leap(scores.shape[1])
+    edges, pointers, slots, entry = _leap(scores.shape[1])
     states, count = len(entry), len(scores) // len(edges)
     by_route = np.add.reduce(scores.reshape(count, -1).T.take(edges, axis=0), dtype=np.int32)
-    by_route -= routes
-    leaps = np.maximum.reduce(by_route).T.reshape(count, states, 1, states, 1)
+    by_route -= pointers
+    best = np.maximum.reduce(by_route) if len(by_route) > 1 else by_route[0]
     table = np.empty((count, states, 1), np.int32)
-    advance_costs(leaps, table, entry)
-    pointer = int((table[-1] >> POINTER_BITS).argmin())
-    pointers = [pointer]
-    for leap in reversed(range(count)):
-        pointers.append(pointer := table.item(leap, pointer % states, 0) % _POINTERS)
-    return slots.take(pointers[::-1], axis=0).ravel()[ORDER:]
+    advance_costs(best.T.copy().reshape(count, states, 1, states, 1), table, entry)
+    costs = table.ravel().tolist()
+    pointer = int((table[-1] >> _POINTER_BITS).argmin())
+    taken = [pointer]
+    for row in range(len(costs) - states, -1, -states):
+        taken.append(pointer := costs[row + pointer % states] % _POINTERS)
+    return slots.take(taken[::-1], axis=0).ravel()[ORDER:]

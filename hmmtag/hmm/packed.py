@@ -43,17 +43,16 @@ def _weights(temperature: float) -> Floats:
     return np.append(0, np.exp(logs[1:].clip(-_LARGEST_LOG, _LARGEST_LOG)))
 
 
-def advance_costs(scores: Ints, table: Ints, costs: Ints) -> None:
+def advance_costs(scores: Ints, table: Ints, costs: Ints, numbers: Ints | None = None) -> None:
     """Fill the Viterbi table (steps, states, lanes) with costs, which are negated scores.
 
-    A step of `scores` is (what is left behind, what is kept, what is new, lanes). While it
-    competes, a state's cost carries its number in the low bits, so the winner names its origin, and
-    the lower state wins a tie.
+    A step of `scores` is (what is left behind, what is kept, what is new, lanes). Each rival for a
+    state has a pointer in its low bits, so the winner names its origin, and the lower wins a tie.
+    That is its state's entry in `numbers`, or else it has been taken from its score already.
     """
     states, width = costs.shape
-    numbers = _STATE_NUMBERS[:states].repeat(width, axis=1)
-    signed = np.empty(costs.shape, np.int32)
-    leaving = signed.reshape(scores.shape[1], -1, 1, width)
+    cleared = np.empty(costs.shape, np.int32)
+    leaving = cleared.reshape(scores.shape[1], -1, 1, width)
     totals = np.empty(scores.shape[1:], np.int32)
     # The origins meet in a knock-out, which is quicker than a reduction.
     field, heats = totals.reshape(-1, width), []
@@ -62,7 +61,9 @@ def advance_costs(scores: Ints, table: Ints, costs: Ints) -> None:
         heats.append((field, rivals))
     first, second = field[:states], field[states:]
     for step in range(len(table)):
-        np.bitwise_or(costs & _SCORE, numbers, signed)
+        np.bitwise_and(costs, _SCORE, cleared)
+        if numbers is not None:
+            cleared |= numbers
         np.subtract(leaving, scores[step], totals)
         for field, rivals in heats:
             np.minimum(field, rivals, out=field)
@@ -83,7 +84,8 @@ class ContextLattice(Lattice):
         self.slots = scores.shape[1]
 
     def advance_best(self, scores: Ints, table: Ints, best: Ints) -> Ints:
-        advance_costs(scores, table, -best)
+        states, width = best.shape
+        advance_costs(scores, table, -best, _STATE_NUMBERS[:states].repeat(width, axis=1))
         costs = table[-1] & _SCORE
         relative: Ints = np.minimum.reduce(costs) - costs
         return relative

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from codecs import utf_32_le_decode, utf_32_le_encode
 from collections.abc import Iterator, Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges
+from hmmtag.compute.arrays import ONE, Bools, Ints, offsets_of, ranges
 from hmmtag.text.characters import (
     INVISIBLES,
     LETTER,
@@ -26,6 +27,7 @@ from hmmtag.text.characters import (
 _WITHOUT_INVISIBLES = dict.fromkeys(map(ord, INVISIBLES))
 _WITHOUT_LIGATURES = {ord(each): unicodedata.normalize("NFKC", each) for each in LIGATURES}
 _BACKTICK_IN_WORD = re.compile("`(?<=[0-9A-Za-zÀ-ɏ]`)(?=[A-Za-zÀ-ɏ])")  # as in We`re
+_CODE = np.dtype("<i4")
 _ZERO = np.zeros(1, np.int64)
 _PIECE = 1 << 19
 _MAX_MARKS = 30  # as in Unicode's stream-safe format: sorting a longer run takes quadratic time
@@ -48,11 +50,11 @@ NO_SPANS = Spans(np.zeros(0, np.int64), np.zeros(0, np.int64))
 
 
 def codes_of(string: str) -> Ints:
-    return np.frombuffer(string.encode("utf-32-le", "surrogatepass"), "<i4")
+    return np.frombuffer(utf_32_le_encode(string, "surrogatepass")[0], _CODE)
 
 
 def string_of(codes: Ints) -> str:
-    return str(np.ascontiguousarray(codes, "<i4").data, "utf-32-le", "surrogatepass")
+    return utf_32_le_decode(np.ascontiguousarray(codes, _CODE).data, "surrogatepass", True)[0]
 
 
 class Text:
@@ -109,6 +111,8 @@ class Text:
 
     def line_offsets(self, spans: Spans) -> Ints:
         """Line `i` has the spans from `offsets[i]` up to `offsets[i + 1]`."""
+        if len(self.line_ends) == 1:
+            return np.array([0, len(spans.starts)])
         return np.concatenate([_ZERO, spans.starts.searchsorted(self.line_ends)])
 
     def words(self, spans: Spans) -> list[str]:
@@ -126,8 +130,9 @@ class Text:
         """The words left by cutting after each marked character. All other whitespace is marked."""
         opening = has(self.kinds, VISIBLE)
         ends = (cuts & opening).nonzero()[0]
+        ends += ONE
         opening[1:] &= cuts[:-1]
-        return Spans(opening.nonzero()[0], ends + 1)
+        return Spans(opening.nonzero()[0], ends)
 
     def some_lines(self, lines: Ints) -> "Excerpt":
         starts = self.line_starts()[lines]
@@ -181,11 +186,10 @@ class Text:
 
     def _unstable_clusters(self) -> Spans:
         """Each character that may be respelled, with the marks that it bears. None is ever cut."""
-        bearing = np.roll(has(self.kinds, MARK), -1) & has(self.kinds, VISIBLE)
-        members = has(self.kinds, UNSTABLE | RESPELLED) | bearing
-        return Spans(
-            (members & ~np.roll(bearing, 1)).nonzero()[0], (members & ~bearing).nonzero()[0] + 1
-        )
+        places = has(self.kinds, UNSTABLE | RESPELLED).nonzero()[0]
+        borne = has(self.kinds.take(places), MARK) & has(self.kinds.take(places - 1), VISIBLE)
+        opening = ~borne | (np.diff(places, prepend=-2) > 1)
+        return Spans((places - borne).compress(opening), places.compress(np.roll(opening, -1)) + 1)
 
 
 class Excerpt(NamedTuple):

@@ -45,6 +45,7 @@ SECTIONS = {
 
 logging.disable(logging.WARNING)
 compileall.compile_dir(hmmtag.__path__[0], quiet=1)  # as pip does, lest every run compile it
+os.environ.pop("PYTHONUNBUFFERED", None)  # it would slow the peers, which write line by line
 picture = os.environ.get("CHART") and os.path.abspath(os.environ["CHART"])
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 print(", ".join(f"{package} {version(package)}" for package in PACKAGES))

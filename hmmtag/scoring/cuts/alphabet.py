@@ -64,7 +64,7 @@ def keys_ending(
     [[5], [45], [345]]
     """
     backs, factors = _place_values(size, shortest, length)
-    keys: Ints = factors @ symbols.take(lasts - backs)
+    keys: Ints = factors.dot(symbols.take(lasts - backs))
     return keys
 
 

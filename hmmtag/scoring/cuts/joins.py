@@ -14,7 +14,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools
+from hmmtag.compute.arrays import Bools, constants
 from hmmtag.scoring.cuts.alphabet import Fold
 from hmmtag.text.addresses import EMAIL, URL
 from hmmtag.text.characters import CASED, DIGIT, SIGN, CharacterTable, kind_of
@@ -25,7 +25,7 @@ from hmmtag.text.text import Text
 Joins = dict[str, list[str]]
 
 _SLIPS = 2  # so few occurrences do not show what is usual
-_CUT, _FREE, _IN_WORD = range(3)  # what a gap may be
+_CUT, _FREE, _IN_WORD = constants(0, 1, 2, kind=np.int8)  # what a gap may be
 _NATIVE, _STRANGER, _FIRST_GROUP = 1, 2, 3  # the first two have characters that are in no pair
 
 
@@ -73,11 +73,11 @@ class Joiner:
         def is_native(character: str) -> bool:
             return character in joins or not kind_of(character) & kinds
 
-        pairs = {(p[0], p[1]): _IN_WORD if joins[p] else _FREE for p in joins if len(p) == 2}
-        partners: dict[str, list[tuple[str, str, int]]] = {}
-        for (first, second), verdict in pairs.items():
-            partners.setdefault(first, []).append(("", second, verdict))
-            partners.setdefault(second, []).append((first, "", verdict))
+        pairs = {(p[0], p[1]): bool(joins[p]) for p in joins if len(p) == 2}
+        partners: dict[str, list[tuple[str, str, bool]]] = {}
+        for (first, second), in_word in pairs.items():
+            partners.setdefault(first, []).append(("", second, in_word))
+            partners.setdefault(second, []).append((first, "", in_word))
         numbers: dict[object, int] = {}
         groups = {
             character: numbers.setdefault(
@@ -88,8 +88,10 @@ class Joiner:
         }
         natives = np.array([False, True, False, *(not isinstance(key, str) for key in numbers)])
         self._table = np.outer(natives, natives).astype(np.int8)
-        for (first, second), verdict in pairs.items():
-            self._table[groups[first], groups[second]] = verdict
+        for (first, second), in_word in pairs.items():
+            self._table[groups[first], groups[second]] = _IN_WORD if in_word else _FREE
+
+        (self._size,) = constants(len(self._table), kind=np.int32)
 
         def group(character: str) -> int:
             folded = fold(character)
@@ -100,7 +102,7 @@ class Joiner:
     def parted(self, text: Text) -> Bools:
         """The gaps, after each character, that no word may span."""
         groups = self._groups(text.codes)
-        cells = groups * len(self._table)
+        cells = groups * self._size
         cells[:-1] += groups[1:]
         verdicts = self._table.take(cells)
         parted: Bools = verdicts == _CUT

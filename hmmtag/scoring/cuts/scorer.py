@@ -72,7 +72,8 @@ class ContextScorer:
     def __init__(self, alphabet: Alphabet, tables: SegmenterTables) -> None:
         self.alphabet, self.tables = alphabet, tables
         self.word_length, self.fallbacks = tables.word_length, alphabet.fallbacks
-        self._numbers, self._base = alphabet.numbering(), np.array(alphabet.size)
+        self._numbers = alphabet.numbering()
+        self._base, self._first_tail = constants(alphabet.size, tables.first_tail)
         self._long_scores = in_fours(tables.long_scores[:, ::-1])
         self._joiner = Joiner(tables.joins, alphabet.folding(), alphabet.spaced_letters)
 
@@ -96,7 +97,7 @@ class ContextScorer:
         return self.cuts(best_path(stream))
 
     def cuts(self, path: Ints) -> Bools:
-        cuts: Bools = path == 0
+        cuts: Bools = np.logical_not(path)
         return cuts
 
     def path(self, symbols: Ints, cuts: Bools) -> Ints:
@@ -107,7 +108,7 @@ class ContextScorer:
         around = lanes.surroundings(symbols, _MARGIN + 2, EDGE)
         rows = self._rows(around[:-2])
         scores = tables.scores.take(rows, axis=0)
-        if len(firsts := (rows[_MARGIN:] >= tables.first_tail).nonzero()[0]):
+        if len(firsts := (rows[_MARGIN:] >= self._first_tail).nonzero()[0]):
             self._add_long_words(scores, around[2:], firsts)
         # Rows are folded first, and then turned a step at a time, which the cache can hold.
         folded = scores[_MARGIN:-_MARGIN].reshape(width, steps, EDGES).view(_ROW).swapaxes(0, 1)
@@ -131,10 +132,9 @@ class ContextScorer:
         """Add the scores of the words that end `_MARGIN` after any of `firsts`."""
         keys = keys_ending(symbols, firsts + _MARGIN, self.alphabet.size, LONGEST, SHORT + 1)
         kinds = self.tables.long_words(keys)
-        lengths, places = kinds.nonzero()
-        if len(places):
-            added = self._long_scores.take(kinds[lengths, places], axis=0)
-            add_overlapping(scores, firsts.take(places), added)
+        if len(found := kinds.astype(bool).ravel().nonzero()[0]):
+            added = self._long_scores.take(kinds.take(found), axis=0)
+            add_overlapping(scores, firsts.take(found, mode="wrap"), added)
 
 
 def _hide_inner_signs(symbols: Ints, text: Text, joined: Bools) -> None:
