@@ -86,7 +86,7 @@ bench-training: $(VENV)/installed-bench corpora
 	"$(BIN)/python" -m tests.benchmarks training
 
 bench-accuracy: $(VENV)/installed-bench corpora
-	"$(BIN)/python" -m tests.benchmarks accuracy temperatures chinese search dictionaries discovery chinese-costs
+	"$(BIN)/python" -m tests.benchmarks accuracy documents temperatures chinese search dictionaries discovery chinese-costs
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)

@@ -3,6 +3,8 @@
 import json
 import math
 import os
+import re
+import textwrap
 from collections import Counter, defaultdict
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -174,3 +176,28 @@ def calibration_error(confidence, right):
 def chinese_lists():
     """The word lists of `zh-seg`, as `train` takes them."""
     return [WORD_LISTS["jieba"], WORD_LISTS["cutword"], simplified_words(WORD_LISTS["cedict"])]
+
+
+def paragraphs_of(path):
+    """The text of each paragraph of a treebank."""
+    parts = re.split(r"(?m)^# new(?:par|doc)\b.*", path.read_text("utf-8"))
+    return [text for part in parts if (text := "".join(map(_typed, part.split("\n\n"))).strip())]
+
+
+def _typed(sentence):
+    """With the space after it, unless its last token says that there is none."""
+    text = "".join(re.findall(r"(?m)^# text = ?(.*)", sentence))
+    return text + " " * ("SpaceAfter=No" not in sentence.strip().rpartition("\n")[2])
+
+
+def saved_three_ways(paragraphs):
+    wrap = textwrap.TextWrapper(72, break_long_words=False, break_on_hyphens=False).fill
+    return {
+        "blank lines between paragraphs": "\n\n".join(paragraphs),
+        "a paragraph on each line": "\n".join(paragraphs),
+        "wrapped at 72 columns": "\n\n".join(map(wrap, paragraphs)),
+    }
+
+
+def sentence_f1(tagger, text, truth):
+    return span_f1([truth], [[sentence.text for sentence in tagger.annotate(text)]])

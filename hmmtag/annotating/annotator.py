@@ -7,8 +7,9 @@ import numpy as np
 
 from hmmtag.annotating import agreement, multiwords
 from hmmtag.annotating.lemmas import LemmaTables, Readings
-from hmmtag.annotating.sentences import EndTables, find_ends
-from hmmtag.compute.arrays import Ints
+from hmmtag.annotating.sentences import EndTables, Gaps, find_ends
+from hmmtag.annotating.short_words import short_keys
+from hmmtag.compute.arrays import Ints, group
 from hmmtag.formats.universal import are_universal
 from hmmtag.model.cache import Compiled
 from hmmtag.model.tally import NONE
@@ -45,34 +46,63 @@ class Annotator:
         """Annotate a flowed text that has words. With `whole_lines`, each line is one sentence.
 
         A draft is tagged first, since tags tell where sentences end and whether des is de les.
+        Only the sentences that then turn out otherwise are tagged again.
         """
         excerpt = text.normalised()
         spans = self._tagger.tokens(excerpt.text)
         tokens = Division.of(text, excerpt.to_original(spans))
         entries = multiwords.find_entries(self._multiwords, excerpt.text, spans)
-        draft = multiwords.expand(self._multiwords, tokens, entries, -1)
-        spelled = draft.spelled()
-        tags: Ints = np.zeros_like(draft.form_ids)
-        if entries.any() or (self._ends.learned and not whole_lines):
-            tags = self._tags(spelled)[0]
+        lines = draft = multiwords.expand(self._multiwords, tokens, entries, -1)
         if not whole_lines:
-            hinted = text.codes.take(draft.spans.ends) == ord(HINT)
-            opens = find_ends(self._ends, draft, spelled, tags, hinted)
-            tokens = tokens._replace(opens_sentence=opens[draft.opens_token])
+            spelled = lines.spelled()
+            hinted = text.codes.take(lines.spans.ends) == ord(HINT)
+            gaps = Gaps.of(lines, *spelled, hinted)
+            draft = lines.ending_at(find_ends(self._ends, gaps, hinted))
+        tags, tag_set = self._tags(draft.spelled())
+        ended = draft
+        if self._ends.learned and not whole_lines:
+            ended = lines.ending_at(
+                find_ends(self._ends, gaps, hinted, (tags, short_keys(*spelled)))
+            )
+        tokens = tokens._replace(opens_sentence=ended.opens_sentence[draft.opens_token])
         before = np.roll(tags[closes(draft.opens_token)] + 1, 1) * ~tokens.opens_sentence
-        before = np.minimum(before, self._multiwords.expands.shape[1] - 1)  # a dictionary's own tag
-        return self.describe(multiwords.expand(self._multiwords, tokens, entries, before), True)
+        words = multiwords.expand(self._multiwords, tokens, entries, before)
+        return self._described(words, self._retagged(words, draft, tags), tag_set, attach=True)
 
-    def describe(self, words: Division, attach: bool = False) -> Annotation:
-        """Give these words their tags, labels and lemmas; and `attach` clitics to their hosts."""
+    def describe(self, words: Division) -> Annotation:
+        """Give these words their tags, labels and lemmas."""
+        return self._described(words, *self._tags(words.spelled()))
+
+    def _retagged(self, words: Division, draft: Division, tags: Ints) -> Ints:
+        """The tags of `words`: those of the draft, in each sentence that it has just so."""
+        firsts, old_firsts = (each.opens_token.nonzero()[0] for each in (words, draft))
+        opens = words.opens_sentence[firsts]
+        moved = opens != draft.opens_sentence[old_firsts]
+        changed = (
+            moved | np.roll(moved, -1) | (words.form_ids[firsts] != draft.form_ids[old_firsts])
+        )
+        sentences = opens.cumsum() - 1
+        stale = (np.bincount(sentences, changed) > 0)[sentences]
+        again = stale[words.opens_token.cumsum() - 1]
+        found = np.empty(len(again), np.int64)
+        found[~again] = tags[~stale[draft.opens_token.cumsum() - 1]]
+        if again.any():
+            found[again] = self._tags(words.take(again.nonzero()[0]).spelled())[0]
+        return found
+
+    def _described(
+        self, words: Division, tags: Ints, tag_set: Sequence[Tag], attach: bool = False
+    ) -> Annotation:
+        """With `attach`, clitics are made one token with their hosts."""
         spelled = words.spelled()
-        tags, tag_set = self._tags(spelled)
         readings = Readings(self._lemmas, *spelled, tags)
         slots = agreement.choose(self._agreement, readings, words, spelled)
         width = len(self._labels.labels) + 1
         pairs = tags * width + readings.labels[readings.kinds, slots]
-        used, label_ids = np.unique(pairs, return_inverse=True)
-        labels = [self._label(tag_set[each // width], each % width) for each in used.tolist()]
+        label_ids, firsts = group(pairs)
+        labels = [
+            self._label(tag_set[each // width], each % width) for each in pairs[firsts].tolist()
+        ]
         if attach:
             words = multiwords.attach_clitics(self._multiwords, words, spelled, tags)
         return Annotation(words, labels, label_ids, *readings.lemmas(slots))

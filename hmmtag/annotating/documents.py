@@ -95,7 +95,7 @@ def annotate_texts(
     found: list[Sentence] = []
     for passages in in_pages((part, False) for part in parts):
         page = annotate_page(passages, annotate)
-        sentences = _sentences_of(page)
+        sentences = sentences_of(page)
         for passage, own in page.by_passage():
             found += sentences[own.start : own.stop]
             if passage.closes_document:
@@ -109,7 +109,7 @@ def _checked(text: str) -> str:
     return text
 
 
-def _sentences_of(page: Page) -> list[Sentence]:
+def sentences_of(page: Page) -> list[Sentence]:
     division, labels, label_ids, lemmas, lemma_ids = page.annotation
     codes, spans = division.with_forms()
     starts, ends = (each.tolist() for each in page.within_documents(division.spans))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, offsets_of, ranges, sum_by_key
+from hmmtag.compute.arrays import Floats, Ints, group, offsets_of, ranges, sum_by_key
 from hmmtag.compute.hashing import HashTable, build_table, odd_constants
 from hmmtag.compute.numbering import hash_in_order
 from hmmtag.formats.sentences import numbered
@@ -101,7 +101,9 @@ class Readings:
     def lemmas(self, slots: Ints) -> Field:
         """The lemma of each word, from the slot of its reading. It is empty if there is none."""
         tables = self._tables
-        chosen, ids = np.unique(self.kinds * WIDTH + slots, return_inverse=True)
+        cells = self.kinds * WIDTH + slots
+        ids, firsts = group(cells)
+        chosen = cells[firsts]
         kinds, choices = chosen // WIDTH, self._choices.take(chosen)
         starts, ends = self._stems(kinds, choices)
         string, endings = string_of(self._words.codes), tables.endings

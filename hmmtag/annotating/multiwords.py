@@ -37,7 +37,7 @@ def expand(
     tables: MultiwordTables, tokens: Division, entries: Ints, before: Ints | int
 ) -> Division:
     """Put their words in place of tokens. `before` gives each token's column in `expands`."""
-    entries = entries * tables.expands[entries, before]
+    entries = entries * tables.expands[entries, np.minimum(before, tables.expands.shape[1] - 1)]
     if not entries.any():
         return tokens
     sizes = np.array([max(len(words), 1) for words in tables.words])

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.annotating.short_words import short_keys, short_names
+from hmmtag.annotating.short_words import short_names
 from hmmtag.compute.arrays import Bools, Ints
 from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.regression import UNIT, Templates
@@ -30,9 +30,11 @@ from hmmtag.text.text import Spans, Text, codes_of, string_of
 # words (p q r), and the middle two themselves if they are short (x y).
 _PATTERN = "AhBgCiDR"
 _TEMPLATES = Templates(
-    _PATTERN + "qrpxy", "R Bg Cg RBC BCg ABC BCD ABh CDi qr pq qCg Br qrBC xB yC xC ByC"
+    _PATTERN + "qrpxy",
+    "R Bg Cg RBC BCg ABC BCD ABh CDi qr pq qCg Br qrBC xB yC xC ByC pqr RABC RBCD",
 )
 _PUNCTUATION = 1.5  # log odds for an end at final punctuation, and against one elsewhere
+_SHRINKAGE = 2.0
 _LINE_END = 6.5  # log odds that a suggestive line end adds
 
 _FINAL = ".!?。؟।॥۔።፧։။។‼⁇⁈⁉"
@@ -57,7 +59,7 @@ class EndTables(NamedTuple):
     learned: bool
 
 
-class _Gaps(NamedTuple):
+class Gaps(NamedTuple):
     """The gaps at which a sentence could end, in a text whose lines certainly end one."""
 
     left: Ints  # the word before each
@@ -65,7 +67,7 @@ class _Gaps(NamedTuple):
     patterns: Ints  # (len(_PATTERN), gaps) code points
 
     @classmethod
-    def of(cls, words: Division, text: Text, spans: Spans, hinted: Bools) -> "_Gaps":
+    def of(cls, words: Division, text: Text, spans: Spans, hinted: Bools) -> "Gaps":
         starts, ends = spans
         shapes, spaced = shapes_of(text.codes.take(starts)), has(text.kinds.take(ends), SPACE)
         wordy = has(text.kinds.take(starts), LETTER | DIGIT)
@@ -113,25 +115,26 @@ def _punctuated(roles: Ints, shapes: Ints, spaced: Bools, opens_line: Bools) -> 
 
 
 def find_ends(
-    tables: EndTables, words: Division, spelled: tuple[Text, Spans], tags: Ints, hinted: Bools
-) -> Bools:
-    """Which words open a sentence. Those of `words` do; and a `hinted` word probably closes one."""
-    left, before, patterns = _Gaps.of(words, *spelled, hinted)
+    tables: EndTables, gaps: Gaps, hinted: Bools, evidence: tuple[Ints, Ints] | None = None
+) -> Ints:
+    """The words that end a sentence within a line. A `hinted` word probably does.
+
+    `evidence` is each word's tag and its short key. Without it, punctuation and hints decide.
+    """
+    left, before, patterns = gaps
     scores = UNIT * (_prior(patterns) + _LINE_END * hinted.take(left))
-    if tables.learned:
-        keys, numbers = short_keys(*spelled), np.append(tags + 1, 0)
+    if evidence:
+        numbers, keys = np.append(evidence[0] + 1, 0), evidence[1]
         others = [numbers[left], numbers[left + 1], numbers[before], keys[left], keys[left + 1]]
         scores += _TEMPLATES.scores(tables.weights, np.vstack([patterns, *others]))
-    opens = words.opens_sentence.copy()
-    opens[left[scores > 0] + 1] = True
-    return opens
+    return left.compress(scores > 0)
 
 
 def count_ends(words: Division, opens_paragraph: Bools, tags: Field) -> Tally:
     """The gaps within paragraphs, and whether a sentence of `words` ends at each."""
     lines = words._replace(opens_sentence=opens_paragraph)
     spelled = lines.spelled()
-    left, before, patterns = _Gaps.of(lines, *spelled, np.zeros(len(opens_paragraph), bool))
+    left, before, patterns = Gaps.of(lines, *spelled, np.zeros(len(opens_paragraph), bool))
     strings = np.ascontiguousarray(patterns.T, "<i4").view(f"V{4 * len(_PATTERN)}").ravel()
     _, firsts, pattern_ids = np.unique(strings, True, True)
     short, short_ids = short_names(*spelled)
@@ -152,7 +155,9 @@ def compile_ends(tally: Tally, tags: Sequence[str]) -> EndTables:
     facts = np.vstack([patterns, *numbers, name_keys(tally.names)[tally.rows[5:]]])
     yes = tally.counts * tally.numbers(0, ["yes"])
     # Sentences that each stand in a paragraph of their own say nothing about the gaps between.
-    return EndTables(_TEMPLATES.fit(facts, yes, tally.counts, _prior(patterns)), bool(yes.any()))
+    return EndTables(
+        _TEMPLATES.fit(facts, yes, tally.counts, _prior(patterns), _SHRINKAGE), bool(yes.any())
+    )
 
 
 def _prior(patterns: Ints) -> Ints:

@@ -61,7 +61,7 @@ def command(
                 f"{found} seems not to be plain text; pass --input-format {shape}, "
                 "or --input-format text to annotate all of it"
             )
-    documents = Filter(paths, encoding, output, quiet, jobs)
+    documents = Filter(paths, encoding, output, quiet, jobs, effort=3)
     from hmmtag.tools import annotating
     from hmmtag.tools.suiting import Lookout
 

@@ -28,9 +28,11 @@ class Filter:
         output: str | None,
         quiet: bool,
         jobs: int | None = 1,
+        effort: int = 1,
     ) -> None:
+        """`effort` is how many times as much work a byte is as in `tag`."""
         self._files, self._encoding, self._output, self._quiet = files, encoding, output, quiet
-        cores = Cores(jobs, _LARGE_INPUT, total_size(files))
+        cores = Cores(jobs, _LARGE_INPUT // effort, total_size(files))
         self._cores = click.get_current_context().with_resource(cores)
 
     def run(

@@ -12,12 +12,14 @@ from hmmtag.compute.hashing import HashTable, build_table, odd_constants
 
 UNIT = 64  # a weight of 1, as the integer that stands for it
 
-_SWEEPS = 6
 _DAMPING = 0.7  # templates overlap, so that full steps would overshoot
 
 
 class Templates:
-    """`spec` has the templates between spaces, the most general first."""
+    """`spec` has the templates between spaces, the most general first.
+
+    One that is given several times has that many weights, and so takes more of the credit.
+    """
 
     def __init__(self, facts: str, spec: str) -> None:
         self.names = spec.split()
@@ -37,7 +39,13 @@ class Templates:
         return scores
 
     def fit(
-        self, facts: Ints, yes: Ints, counts: Ints, prior: Array | float, shrinkage: float = 1
+        self,
+        facts: Ints,
+        yes: Ints,
+        counts: Ints,
+        prior: Array | float,
+        shrinkage: float = 1,
+        sweeps: int = 8,
     ) -> HashTable:
         """The weights for cases that were met `counts` times, and `yes` times with that answer.
 
@@ -52,7 +60,7 @@ class Templates:
         numbered = [np.unique(row, return_inverse=True) for row in self.keys(facts)]
         weights = [np.zeros(len(keys)) for keys, _ in numbered]
         odds = np.zeros(len(counts)) + prior
-        for _ in range(_SWEEPS if len(counts) else 0):
+        for _ in range(sweeps if len(counts) else 0):
             for (_, ids), own in zip(numbered, weights, strict=True):
                 chance = 1 / (1 + np.exp(-odds))
                 expected = counts * chance

@@ -27,6 +27,7 @@ _DEEPEST = 256
 _MOST_EVENTS = 1 << 14  # in one passage
 _GROWTH, _GRACE = 10, 1 << 20  # entities may make a document this many times longer, and then some
 _DECLARATION = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
+_REFERENCE = re.compile(r"&([^\s&;]+);")
 _WRAP = re.compile(r"(?<![\u2e80-\U0003ffff])\n")
 
 
@@ -57,6 +58,8 @@ class _Reader:
         self._parser = parser = expat.ParserCreate("utf-8")
         parser.StartElementHandler, parser.EndElementHandler = self._start, self._end
         parser.CharacterDataHandler, parser.SkippedEntityHandler = self._text, self._entity
+        parser.EntityDeclHandler = self._declared
+        self._sizes: dict[str, int] = {}  # of the entities, expanded
         parser.DefaultHandlerExpand = lambda _: self._locate()
         parser.ExternalEntityRefHandler = self._external
         self._data, self._first_byte = b"", 0  # the input that `_locate` has not passed
@@ -99,6 +102,13 @@ class _Reader:
         self._made += made
         if self._made > _GROWTH * self._character + _GRACE + len(self._data):
             raise self._fault("its entities expand to far more than the file; write them out")
+
+    def _declared(self, name: str, _: bool, value: str | None, *__: object) -> None:
+        """A runaway entity is refused before any of it is made."""
+        inner = (self._sizes.get(each, 0) for each in _REFERENCE.findall(value or ""))
+        self._sizes[name] = len(value or "") + sum(inner)
+        if self._sizes[name] > _GRACE:
+            raise self._fault(f"the entity {quoted(name)} expands to over a million characters")
 
     def _external(self, _: str | None, __: str | None, name: str | None, ___: str | None) -> int:
         raise self._fault(

@@ -116,7 +116,11 @@ def _weave(
 
     def frame(name: str, first: int, stop: int) -> list[tuple[int, Element]]:
         outer = min(within(first, stop), key=len)
-        return [] if any(each.name == name for each in outer) else [(len(outer), Element(name, {}))]
+        return (
+            []
+            if any(each.name in (name, "s") for each in outer)
+            else [(len(outer), Element(name, {}))]
+        )
 
     written, paragraph = paths[0], list[tuple[int, Element]]()
 

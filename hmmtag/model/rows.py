@@ -32,18 +32,24 @@ def escape_all(texts: Sequence[str]) -> Sequence[str]:
 
 def read_fields(block: str, shape: str) -> list[list[str]]:
     """The columns of a block whose every row has the fields named in `shape`."""
-    width, fields = len(shape.split()), block.split()
+    width, fields = len(shape.split()), unescape_all(block)
     if len(fields) != width * len(block.splitlines()):
         for index, row in enumerate(block.splitlines()):
             if len(row.split()) not in (0, width):
                 raise HmmtagError(f"the row {quoted(row)} is not `{shape}`", line=index)
-    if "\\" in block:
-        fields = list(map(unescape, fields))
     return [fields[column::width] for column in range(width)]
 
 
 def unescape(text: str) -> str:
     return _ESCAPE.sub(_unescape, text) if "\\" in text else text
+
+
+def unescape_all(block: str) -> list[str]:
+    """The fields between a block's whitespace."""
+    fields = block.split()
+    if "\\" in block:
+        fields = list(map(unescape, fields))
+    return fields
 
 
 def _unescape(match: re.Match[str]) -> str:

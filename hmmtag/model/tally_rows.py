@@ -5,7 +5,7 @@ import numpy as np
 from hmmtag.compute.arrays import Bools, Ints
 from hmmtag.errors import HmmtagError, Renumbering
 from hmmtag.model.document import Node
-from hmmtag.model.rows import escape_all, read_fields
+from hmmtag.model.rows import escape_all, unescape_all
 from hmmtag.model.tally import FIELDS, Tally
 from hmmtag.text.pieces import encode, join, numbers, pieces_of
 
@@ -35,7 +35,7 @@ def read_tally(name: str, node: Node) -> Tally:
         raise node.fault(f"{name} needs both `names` and `rows`")
     names, rows = (fields[key].text(key) for key in ("names", "rows"))
     with Renumbering(fields["names"].line):
-        (listed,) = read_fields("\n".join(names.split()), "name")
+        listed = unescape_all(names)
     with Renumbering(fields["rows"].line + 1):
         return _read_rows(name, listed, rows)
 

@@ -1,11 +1,13 @@
 """Learning how a corpus was tokenised, from the tallies of `spacing`."""
 
+import re
 from collections import Counter, defaultdict
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Ints, offsets_of
+from hmmtag.compute.arrays import Array, Bools, Ints, offsets_of, ranges
 from hmmtag.compute.hashing import HashTable, build_table
+from hmmtag.compute.numbering import hash_in_order
 from hmmtag.compute.regression import UNIT
 from hmmtag.model.counts import Model
 from hmmtag.model.tally import NONE, Tally, tally_of
@@ -25,7 +27,8 @@ from hmmtag.text.tokenising import (
     coupled,
 )
 
-_SHRINKAGE = 0.3
+_SHRINKAGE, _SPACE_SHRINKAGE = 0.3, 0.03
+_SWEEPS = 4  # more gain nothing here, and `tag` waits for them on its first run
 _LEAST_HOSTS = 5  # words that an ending comes off, before it is tried on others
 _LEAST_SHARE = 0.1  # and their share of the words that end so
 
@@ -43,7 +46,7 @@ def learn_conventions(model: Model) -> Conventions:
     spaces = tally_of(model.tallies, "spaces")
     joined = spaces.counts * spaces.numbers(0, ["yes"])
     return Conventions(
-        GAPS.fit(facts, met * cuts[pieces.gaps], met, prior / UNIT, _SHRINKAGE),
+        GAPS.fit(facts, met * cuts[pieces.gaps], met, prior / UNIT, _SHRINKAGE, _SWEEPS),
         *_splits(pieces, cuts, counts, model),
         _fit_spaces(spaces if joined.any() else tally_of({}, "spaces")),
         bool(joined.any()),
@@ -53,23 +56,28 @@ def learn_conventions(model: Model) -> Conventions:
 
 def _lay_out(chunks: Tally) -> tuple[Text, Bools, Ints]:
     """A line for each chunk and what follows it; and at each character, its cut and its count."""
-    lines = list(map("{} {}".format, chunks.field(2), chunks.field(0)))
-    text = Text.of_lines(lines)
+    text = Text.of_lines(list(map("{} {}".format, chunks.field(2), chunks.field(0))))
+    starts = text.line_starts()
+    kinds, ids = np.unique(chunks.rows[1], return_inverse=True)
+    places = [re.findall("[0-9]{1,2}", chunks.names[kind]) for kind in kinds.tolist()]
+    sizes = np.array(list(map(len, places)), np.int64)
+    listed = np.array([int(place) for own in places for place in own], np.int64)
+    within = listed[ranges(offsets_of(sizes)[ids], sizes[ids])]
     cuts = np.zeros(len(text), bool)
-    places = {
-        name: [int(each) - 1 for each in name.split(",") if each.isdecimal() and len(each) < 3]
-        for name in set(chunks.field(1))
-    }
-    starts = offsets_of(np.array(list(map(len, lines)), np.int64) + 1)
-    rows = zip(starts.tolist(), chunks.field(1), strict=False)
-    cuts.put([start + at for start, name in rows for at in places[name]], True, mode="clip")
-    return text, cuts, chunks.counts.repeat(np.diff(starts)) if lines else np.zeros(1, np.int64)
+    cuts.put(starts[: len(ids)].repeat(sizes[ids]) + within - 1, True, mode="clip")
+    return (
+        text,
+        cuts,
+        np.append(chunks.counts, 0)[text.line_ends.searchsorted(np.arange(len(text)))],
+    )
 
 
 def _fit_spaces(spaces: Tally) -> HashTable:
     around = np.where(np.array(spaces.names, object)[spaces.rows[1:]] == NONE, -1, spaces.rows[1:])
     facts = space_facts(*word_list(spaces.names), around)
-    return SPACES.fit(facts, spaces.counts * spaces.numbers(0, ["yes"]), spaces.counts, APART)
+    return SPACES.fit(
+        facts, spaces.counts * spaces.numbers(0, ["yes"]), spaces.counts, APART, _SPACE_SHRINKAGE
+    )
 
 
 def _splits(pieces: Pieces, cuts: Bools, counts: Ints, model: Model) -> tuple[HashTable, bool]:
@@ -86,15 +94,19 @@ def _splits(pieces: Pieces, cuts: Bools, counts: Ints, model: Model) -> tuple[Ha
     for piece in masks.nonzero()[0].tolist():
         start, end = pieces.starts[piece], pieces.ends[piece]
         ways[lower[start:end]][int(masks[piece])] += int(counts[start])
-    whole = _word_counts(model)
-    split = {
+    names, uses = _word_counts(model)
+    whole = hash_in_order(name_keys(list(ways)))(name_keys(names))
+    unsplit = np.bincount(whole, uses, len(ways) + 1)[1:].tolist()
+    verdicts = {
         word: max(sorted(found), key=found.__getitem__)
-        for word, found in ways.items()
-        if found.total() > whole[word]
+        for (word, found), others in zip(ways.items(), unsplit, strict=True)
+        if found.total() > others
     }
-    verdicts = dict.fromkeys(whole, 0) | split
-    endings = _endings(verdicts)
-    verdicts = verdicts if endings else split
+    vocabulary = "\n".join([*names, *verdicts, ""]).lower()
+    endings = {}
+    if clitics := _clitics(verdicts, vocabulary):
+        verdicts = dict.fromkeys(vocabulary.split(), 0) | verdicts
+        endings = _endings(verdicts, clitics)
     keys = np.append(name_keys(list(verdicts)), -name_keys(list(endings)))
     values = [LONGEST_ENDING + 1 << SPLIT_BITS | mask for mask in verdicts.values()]
     values += [len(ending) << SPLIT_BITS | mask for ending, mask in endings.items()]
@@ -102,31 +114,31 @@ def _splits(pieces: Pieces, cuts: Bools, counts: Ints, model: Model) -> tuple[Ha
     return build_table(keys, np.array(values, np.int64)[firsts]), bool(endings)
 
 
-def _word_counts(model: Model) -> Counter[str]:
-    """In lower case; of the treebank alone, if the model has one."""
+def _word_counts(model: Model) -> tuple[list[str], Array]:
+    """Of the treebank alone, if the model has one."""
     names, ids, amounts = model.symbols, model.emission.columns, model.emission.values
     if lemmas := model.tallies.get("lemmas"):
         names, ids, amounts = lemmas.names, lemmas.rows[3], lemmas.counts
-    counts: Counter[str] = Counter()
-    for name, uses in zip(names, np.bincount(ids, amounts).tolist(), strict=False):
-        if uses:
-            counts[name.lower()] += uses
-    return counts
+    uses = np.bincount(ids, amounts)
+    return [names[at] for at in uses.nonzero()[0].tolist()], uses[uses > 0]
 
 
-def _endings(verdicts: dict[str, int]) -> dict[str, int]:
-    """The last cut that most words with each ending have, if some clitic attaches to many."""
-    lasts = {word: mask & -mask for word, mask in verdicts.items()}
-    hosts = Counter(word[1 - last.bit_length() :] for word, last in lasts.items() if last)
-    everything = "\n".join(verdicts) + "\n"
-    clitics = tuple(
+def _clitics(verdicts: dict[str, int], vocabulary: str) -> tuple[str, ...]:
+    """The last parts that come off many of the words that end so. `vocabulary` has one a line."""
+    hosts = Counter(word[1 - (mask & -mask).bit_length() :] for word, mask in verdicts.items())
+    return tuple(
         clitic
         for clitic, count in hosts.items()
-        if count >= _LEAST_HOSTS and count >= _LEAST_SHARE * everything.count(clitic + "\n")
+        if count >= _LEAST_HOSTS and count >= _LEAST_SHARE * vocabulary.count(clitic + "\n")
     )
+
+
+def _endings(verdicts: dict[str, int], clitics: tuple[str, ...]) -> dict[str, int]:
+    """The last cut that most words with each ending have, for the endings that hold a clitic."""
     votes: dict[str, Counter[int]] = defaultdict(Counter)
-    for word, last in lasts.items() if clitics else ():
+    for word, mask in verdicts.items():
         if word.endswith(clitics):
+            last = mask & -mask
             for length in range(1, min(len(word) - 2, LONGEST_ENDING) + 1):
                 if (ending := word[-length:]).endswith(clitics):
                     votes[ending][last if last.bit_length() <= length + 1 else 0] += 1

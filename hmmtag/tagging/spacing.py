@@ -65,10 +65,10 @@ def _count_spaces(text: Text, words: Spans) -> Tally:
 
 
 def _stand_in(shape: int) -> str:
-    """A spelling that has this shape and is no word."""
-    return {"a": "qq", "A": "Qq"}.get(
-        chr(shape), "0" * int(chr(shape)) if chr(shape) in "1234" else "ǃ"
-    )
+    """A spelling that has this shape, and that no corpus is likely to have."""
+    if chr(shape) in "1234":
+        return "\N{NKO DIGIT NINE}" * int(chr(shape))
+    return {"a": "qq", "A": "Qq"}.get(chr(shape), "\N{NKO LETTER A}")
 
 
 def listed_chunks(words: list[str]) -> Chunks:

@@ -7,6 +7,7 @@ import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges
 from hmmtag.text.characters import SPACE, has
+from hmmtag.text.flow import HINT
 from hmmtag.text.text import Spans, Text, codes_of, string_of
 
 NONE = "_"  # as CoNLL-U writes an empty field
@@ -38,6 +39,12 @@ class Division(NamedTuple):
         """The spans of the tokens or the sentences, as `opens` says."""
         return Spans(self.spans.starts[opens], self.spans.ends[closes(opens)])
 
+    def ending_at(self, words: Ints) -> "Division":
+        """With a sentence's end after each of these words too."""
+        opens = self.opens_sentence.copy()
+        opens[words + 1] = True
+        return self._replace(opens_sentence=opens)
+
     def take(self, words: Ints) -> "Division":
         """These words, in this order."""
         return self._replace(
@@ -66,7 +73,7 @@ class Division(NamedTuple):
         lengths = ends - starts
         bounds = offsets_of(lengths + spaced)
         codes = codes.take(ranges(starts, lengths + spaced))
-        codes[bounds[1:][spaced] - 1] = ord(" ")
+        codes[codes == ord(HINT)] = codes[bounds[1:][spaced] - 1] = ord(" ")
         codes[bounds[1:][last] - 1] = ord("\n")
         excerpt = Text(string_of(codes)).as_words().normalised()
         return excerpt.text, excerpt.from_original(Spans(bounds[:-1], bounds[:-1] + lengths))

@@ -36,7 +36,7 @@ def encode(text: str) -> bytes:
 
 
 def pieces_of(strings: Sequence[str]) -> Pieces:
-    encoded = list(map(encode, strings))
+    encoded = [string.encode("utf-8", "surrogatepass") for string in strings]
     lengths = np.fromiter(map(len, encoded), np.int64, len(encoded))
     return Pieces(np.frombuffer(b"".join(encoded), np.uint8), offsets_of(lengths)[:-1], lengths)
 
@@ -82,6 +82,8 @@ def join(columns: Sequence[Column], rows: int = 1) -> Pieces:
         shifts.append(lengths)
         lengths = lengths + (len(column) if isinstance(column, bytes) else column.lengths)
     offsets = offsets_of(lengths)
+    if not len(lengths):
+        return Pieces(np.zeros(0, np.uint8), lengths, lengths)
     pool = np.empty(offsets[-1] + _GULP, np.uint8)
     for index, (column, shift) in enumerate(zip(columns, shifts, strict=True)):
         places = offsets[:-1] + shift if index else offsets[:-1]

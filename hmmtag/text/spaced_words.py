@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from hmmtag.text.dictionary import Dictionary
 
 # The facts of a space: the tokens around it (a b c d, in that order) and their shapes.
-SPACES = Templates("bcadBCAD", "BC ABC BCD b c bC Bc ab cd bc abc bcd")
+SPACES = Templates("bcadBCAD", "BC ABC BCD bc bc bc b c ab cd a d bC Bc")
 APART = -2.0  # log odds for joining, before any weight
 
 

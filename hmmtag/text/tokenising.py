@@ -5,6 +5,7 @@ touch, learned weights decide whether to cut, starting from what is usual in any
 may also be split, as cannot is; and tokens may be joined across a space, as in Vietnamese.
 """
 
+import re
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -70,9 +71,11 @@ SPLIT_BITS = 20
 LONGEST_ENDING = 7
 
 _APOSTROPHE, _STOP = ord("'"), ord(".")
+_AFTER_INITIAL = re.compile(r"\.(?<=[^\W\d_]\.)(?<![\w'’ʼ´].\.)")  # J. and U.S., but not isn't.
 _LEFT_SELF_RIGHT = np.array([[-1], [0], [1]])
 _THIS_AND_NEXT = np.array([[0], [1]])
 _AROUND = np.arange(-2, 4)[:, None]
+_LENGTHS = np.arange(256, 261)  # factors that tell a shape of each length apart, up to 4
 _BACK = np.arange(SPLIT_BITS)
 
 
@@ -125,13 +128,14 @@ class Pieces:
         around, codes = self._left + _AROUND, self.text.codes
         chunks = offsets_of(self._apart).take(around, mode="wrap")
         touching = chunks == chunks[2]
-        starts, ends = (each.take(around[1:5], mode="wrap") for each in (self.starts, self.ends))
+        starts, ends = (each.take(around[1:], mode="wrap") for each in (self.starts, self.ends))
+        starts[4] = ends[2] + (codes.take(ends[2]) != ord("\n"))  # what follows takes a spare row
+        shapes = shapes_of(codes.take(starts, mode="clip"))
         facts = np.empty((16, len(self.gaps)), np.int64)
         np.multiply(self.keys.take(around, mode="wrap"), touching, facts[:6])
-        np.multiply(shapes_of(codes.take(starts)), touching[1:5], facts[6:10])
-        facts[10:14] = facts[6:10] * np.minimum(ends - starts + 256, 260)
-        after = ends[2] + (codes.take(ends[2]) != ord("\n"))
-        np.multiply(shapes_of(codes.take(after, mode="clip")), ~touching[4], facts[14])
+        np.multiply(shapes[:4], touching[1:5], facts[6:10])
+        np.multiply(facts[6:10], _LENGTHS.take(ends[:4] - starts[:4], mode="clip"), facts[10:14])
+        np.multiply(shapes[4], ~touching[4], facts[14])
         facts[15] = self.usual.take(self.gaps)
         return facts
 
@@ -201,10 +205,8 @@ def _usual_gaps(text: Text, in_word: Bools) -> Ints:
     written, beside = text.codes.take(around[1:]), kinds.take(around[::2])
     in_runs, in_words = _run_codes(written), has(beside, WORD)
     gaps[signs] = abs(in_runs[0]) != in_runs[1]  # a negative code is unlike even itself
-    lone = has(beside[0], CASED) & ~has(kinds.take(signs - 2, mode="wrap"), WORD)
-    if np.count_nonzero(lone):  # an initial, or the last letter of U.S.
-        lone &= (written[0] == _STOP) & (plain_codes(text.codes[signs - 2]) != _APOSTROPHE)
-        gaps[signs.compress(lone) - 1] = _SURELY_JOINED
+    if initials := [found.start() - 1 for found in _AFTER_INITIAL.finditer(text.string)]:
+        gaps[np.compress(has(kinds.take(initials), CASED), initials)] = _SURELY_JOINED
     within = in_words[0] & in_words[1]
     if not (text.present & DIGIT or np.count_nonzero(within)):
         return gaps

@@ -13,7 +13,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import hmmtag
-from tests.benchmarks import accuracy, chart, chinese, headline, inputs, tagging, wide
+from tests.benchmarks import accuracy, chart, chinese, documents, headline, inputs, tagging, wide
 
 PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
 SECTIONS = {
@@ -40,6 +40,8 @@ SECTIONS = {
     "discovery": [chinese.discovery],
     "discovery-weights": [chinese.discovery_weights],
     "chinese-costs": [chinese.costs],
+    "documents": [documents.languages, documents.layouts],
+    "documents-costs": [documents.speed, documents.memory],
     "temperatures": [accuracy.temperatures],
 }
 
