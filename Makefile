@@ -80,7 +80,7 @@ tune: $(VENV)/installed corpora
 	"$(BIN)/python" -m tests.benchmarks.tuning $(TUNE)
 
 bench: $(VENV)/installed-bench corpora
-	"$(BIN)/python" -m tests.benchmarks headline textbook memory wide
+	"$(BIN)/python" -m tests.benchmarks headline textbook memory wide documents-costs
 
 bench-training: $(VENV)/installed-bench corpora
 	"$(BIN)/python" -m tests.benchmarks training

@@ -34,7 +34,7 @@ def treebank(*sentences):
 
 FRENCH = (
     treebank(
-        "Le/DET/le chat/NOUN/chat/Number=Sing du=2 de/ADP le/DET voisin/NOUN dort/VERB/dormir+ ./PUNCT",
+        "Le/DET chat/NOUN/chat/Number=Sing du=2 de/ADP le/DET roi/NOUN dort/VERB/dormir+ ./PUNCT",
         "Il/PRON voit/VERB/voir des/DET/un chats/NOUN/chat/Number=Plur+ ./PUNCT",
         "Oui/INTJ+ ,/PUNCT dit/VERB/dire+ -il/PRON/il+ ./PUNCT",
         "Non/INTJ+ ,/PUNCT crie/VERB+ -il/PRON/il+ ,/PUNCT fit/VERB+ -il/PRON/il+ ./PUNCT",

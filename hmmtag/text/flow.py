@@ -110,7 +110,8 @@ def _judge(text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints)
     )
     finished = _finals(text.codes[last]) == 2
     going_on = single & has(text.kinds[following], LOWER) & ~finished
-    full = needed >= _FULL * width
+    lengths = ends - margins  # some programs wrap Chinese by characters, however wide
+    full = (needed >= _FULL * width) | unspaced & (lengths + needed - widths >= nearby(lengths))
     # Lines of one length that all start with a capital are more likely a list than a paragraph.
     listed = (
         (together.sum(axis=0) > _NEARBY + 3)

@@ -41,7 +41,7 @@ SECTIONS = {
     "discovery-weights": [chinese.discovery_weights],
     "chinese-costs": [chinese.costs],
     "documents": [documents.languages, documents.layouts],
-    "documents-costs": [documents.speed, documents.memory],
+    "documents-costs": [documents.training, documents.memory],
     "temperatures": [accuracy.temperatures],
 }
 

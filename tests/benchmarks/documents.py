@@ -1,4 +1,4 @@
-"""`annotate`: its accuracy from raw text, its speed beside UDPipe 1, and its memory."""
+"""`annotate`: its accuracy from raw text, its training and its memory."""
 
 import json
 import textwrap
@@ -7,12 +7,10 @@ from pathlib import Path
 
 import hmmtag
 from tests import public
-from tests.benchmarks.headline import COLUMNS, compare
-from tests.benchmarks.inputs import KEPT, save
+from tests.benchmarks.inputs import english_paragraphs, save
 from tests.benchmarks.measuring import (
     HMMTAG,
     peak_megabytes,
-    peer,
     row,
     seconds,
     shell,
@@ -58,29 +56,15 @@ def layouts():
         row("GSDSimp dev", way, f"{100 * public.sentence_f1(chinese, text, truth):.2f}")
 
 
-def _paragraphs():
-    """311,000 words."""
-    return [each for path in (*EWT.values(), GUM, GUM) for each in paragraphs_of(path)]
-
-
-def speed():
-    table("Documents, whole process", *COLUMNS)
-    KEPT.mkdir(exist_ok=True)
-    if not (model := KEPT / "ewt.udpipe").exists():
-        shell(peer("udpipe.py", f"train '{EWT['train']}' '{model}'"))
-    save("documents.txt", _paragraphs(), end="\n\n")
-    theirs = peer("udpipe.py", f"annotate '{model}' < documents.txt")
-    for command in ("annotate", "annotate -j 1"):
-        ours = f"{HMMTAG} {command} < documents.txt"
-        shell(ours)
-        compare(f"`{command}`, 311,000 words", "UDPipe 1", ours, theirs, runs=3, warm_up=False)
-    (training,) = seconds(f"{HMMTAG} train '{EWT['train']}' -o trained.yaml")
-    row("`train` on EWT", "", shown(training), "", "")
+def training():
+    table("Training for `annotate`", "treebank", "time")
+    for name, parts in (("EWT", EWT), ("Sequoia", FRENCH)):
+        row(name, shown(*seconds(f"{HMMTAG} train '{parts['train']}' -o trained.yaml")))
 
 
 def memory():
     table("`annotate -j 1` on large inputs", "input", "time", "peak memory, MB")
-    paragraphs = _paragraphs()
+    paragraphs = english_paragraphs()
     save("10 MB.txt", paragraphs, 10, end="\n\n")
     save("100 MB.txt", paragraphs, 100, end="\n\n")
     save(

@@ -80,6 +80,10 @@ def bulk():
         compare(f"`{arguments}`, 55 MB of Chinese", name, ours, theirs, runs=3, warm_up=False)
     crf = once(peer("crf.py", f"tag {crf_model('crf.upos')} < en25.tokens"))
     compare("`tag`, 5M English tokens", "python-crfsuite", f"{HMMTAG} tag < en25.txt", crf, runs=3)
+    if not (model := KEPT / "ewt.udpipe").exists():
+        shell(peer("udpipe.py", f"train '{EWT['train']}' '{model}'"))
+    udpipe = once(peer("udpipe.py", f"annotate '{model}' < documents.txt"))
+    compare("`annotate`, 311,000 words", "UDPipe 1", f"{HMMTAG} annotate < documents.txt", udpipe)
 
 
 def start_up():

@@ -9,7 +9,18 @@ from pathlib import Path
 import jieba
 
 import hmmtag
-from tests.public import CHINESE, DAILY, EWT, GUM, ROOT, chinese_words, cmrc, raw_lines, words_of
+from tests.public import (
+    CHINESE,
+    DAILY,
+    EWT,
+    GUM,
+    ROOT,
+    chinese_words,
+    cmrc,
+    paragraphs_of,
+    raw_lines,
+    words_of,
+)
 
 KEPT = ROOT / ".bench"  # the peers' models, which take minutes to train
 JIEBA_DICTIONARY = Path(jieba.__file__).with_name("dict.txt")
@@ -26,7 +37,13 @@ def unseen_chinese():
     return ["".join(words) for name in CHINESE for words in chinese_words(name)] + cmrc()[0]
 
 
+def english_paragraphs():
+    """311,000 words."""
+    return [each for path in (*EWT.values(), GUM, GUM) for each in paragraphs_of(path)]
+
+
 def make_headline():
+    save("documents.txt", english_paragraphs(), end="\n\n")
     save("zh5.txt", chinese := unseen_chinese(), 5.5)
     save("zh55.txt", chinese, 55)
     tokens = words_of(*UNSEEN_ENGLISH)
