@@ -41,7 +41,7 @@ class Evidence(NamedTuple, Generic[Value]):
 
 
 # `python -m tests.benchmarks discovery-weights` fits these.
-WEIGHTS = Evidence(0.16, 0.21, 1.43, 0.79, 1.45, 0.23)
+WEIGHTS = Evidence(0.17, 0.22, 1.44, 0.76, 1.5, 0.26)
 
 _LEAST_ODDS = -0.4  # a chance of 40%; the corpora of that fit cut more finely than most
 _MOST_HELD = 0.8  # a run that has one neighbour this often is part of something longer
