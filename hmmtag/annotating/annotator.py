@@ -57,13 +57,11 @@ class Annotator:
             spelled = lines.spelled()
             hinted = text.codes.take(lines.spans.ends) == ord(HINT)
             gaps = Gaps.of(lines, *spelled, hinted)
-            draft = lines.ending_at(find_ends(self._ends, gaps, hinted))
+            draft = lines.ending_at(find_ends(self._ends, gaps))
         tags, tag_set = self._tags(draft.spelled())
         ended = draft
         if self._ends.learned and not whole_lines:
-            ended = lines.ending_at(
-                find_ends(self._ends, gaps, hinted, (tags, short_keys(*spelled)))
-            )
+            ended = lines.ending_at(find_ends(self._ends, gaps, (tags, short_keys(*spelled))))
         tokens = tokens._replace(opens_sentence=ended.opens_sentence[draft.opens_token])
         before = np.roll(tags[closes(draft.opens_token)] + 1, 1) * ~tokens.opens_sentence
         words = multiwords.expand(self._multiwords, tokens, entries, before)

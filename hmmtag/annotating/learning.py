@@ -19,16 +19,16 @@ from hmmtag.model.tally import NONE, Field, Tally, tally_of
 
 def count_treebank(treebank: Treebank, column: int) -> dict[str, Tally]:
     """`column` has the tagger's tags."""
-    words, forms, tags = treebank.words, treebank.column(FORM), treebank.column(column)
+    words, forms = treebank.words, treebank.column(FORM)
     # A label ends with the tagger's tag, so that it belongs to one tag whatever the column.
     fields = map(treebank.column, (UPOS, XPOS, Column.FEATS, column))
     parts, label_ids = numbered(list(zip(*fields, strict=True)))
     labels = ["\t".join(map(_tidy, each)) for each in parts], label_ids
-    lemmas = _field(treebank.column(Column.LEMMA))
+    tags = [_tidy(each[-1]) for each in parts], label_ids
     return {
-        "multiwords": count_multiwords(words, forms, tags),
-        "ends": count_treebank_ends(treebank, column),
-        "lemmas": count_lemmas(_field(forms), lemmas, _field(tags), labels),
+        "multiwords": count_multiwords(words, forms, treebank.column(column)),
+        "ends": count_ends(words, treebank.opens_paragraph, tags),
+        "lemmas": count_lemmas(_field(forms), _field(treebank.column(Column.LEMMA)), tags, labels),
         "neighbours": count_neighbours(words, labels),
     }
 

@@ -1,5 +1,6 @@
 """Finding where sentences end, from the shapes, spacing and tags of the words around a gap."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.annotating.short_words import short_names
-from hmmtag.compute.arrays import Bools, Ints
+from hmmtag.compute.arrays import Bools, Ints, covered
 from hmmtag.compute.hashing import HashTable
 from hmmtag.compute.regression import UNIT, Templates
 from hmmtag.model.tally import NONE, Field, Tally
@@ -38,6 +39,7 @@ _SHRINKAGE = 2.0
 _LINE_END = 6.5  # log odds that a suggestive line end adds
 
 _FINAL = ".!?。؟।॥۔።፧։။។‼⁇⁈⁉"
+_CITATION = re.compile(r"\[(?<=\S\[)\d{1,3}\]")
 _OTHER, _STOP, _CLOSER, _QUOTE, _PAUSE, _ELLIPSIS = range(1, 7)
 _EDGE, _SPACED, _TOUCHING, _YES, _NO = map(ord, "¶_+yn")
 
@@ -62,29 +64,33 @@ class EndTables(NamedTuple):
 class Gaps(NamedTuple):
     """The gaps at which a sentence could end, in a text whose lines certainly end one."""
 
-    left: Ints  # the word before each
-    before: Ints  # the word before that, or -1
+    around: Ints  # (3, gaps): the word to the left, to the right, and before the left one or -1
+    hinted: Bools
     patterns: Ints  # (len(_PATTERN), gaps) code points
 
     @classmethod
     def of(cls, words: Division, text: Text, spans: Spans, hinted: Bools) -> "Gaps":
-        starts, ends = spans
-        shapes, spaced = shapes_of(text.codes.take(starts)), has(text.kinds.take(ends), SPACE)
+        """A `hinted` word is followed by a line end that probably ends a sentence."""
+        kept = (~_citations(text, spans)).nonzero()[0]
+        lasts = np.append(kept[1:], len(hinted)) - 1  # a word stands for its citations too
+        starts, ends, opens = spans.starts[kept], spans.ends[kept], words.opens_sentence[kept]
+        spaced, hinted = has(text.kinds.take(spans.ends[lasts]), SPACE), hinted[lasts]
+        shapes, roles = shapes_of(text.codes.take(starts)), _roles(text.codes.take(ends - 1))
         wordy = has(text.kinds.take(starts), LETTER | DIGIT)
         stopped = wordy & (text.codes.take(ends - 1) == ord("."))
         capitals = has(text.kinds.take(starts + 1), UPPER) & (ends - starts > 1)
         shapes[capitals & (shapes == ord("A"))] = ord("M")
         shapes += stopped  # the next letter or digit: Mr. is B, and 12. is 1
-        roles = _roles(text.codes.take(ends - 1))
         roles[wordy] = _OTHER
-        following = np.roll(shapes, -1)
+        following, last = np.roll(shapes, -1), closes(opens)
+
         hopeless = (following == ord("a")) | (following == ord(",")) | (following == ord("."))
-        hopeless = wordy & ~stopped & (hopeless | ~spaced) & ~hinted
-        last = closes(words.opens_sentence)
-        left = (~hopeless & ~last & closes(words.opens_token)).nonzero()[0]
-        first, final = words.opens_sentence.take(left), last.take(left + 1)
-        spacing = np.where(spaced | last, _SPACED, _TOUCHING)
-        punctuated = _punctuated(roles, shapes, spaced, words.opens_sentence)
+        hopeless = wordy & ~stopped & (hopeless | ~spaced)
+        numbering = (opens | np.roll(hinted, 1)) & (shapes == ord("0")) & (ends - starts < 3)
+        hopeless |= np.roll(numbering & ~last, 1) & (shapes == ord("."))  # as in a list
+        left = ((~hopeless | hinted) & ~last & closes(words.opens_token[kept])).nonzero()[0]
+        first = opens.take(left)
+        spacing = np.where(spaced, _SPACED, _TOUCHING)
         patterns = [
             np.where(first, _EDGE, shapes.take(left - 1)),
             spacing.take(left - 1),
@@ -92,10 +98,17 @@ class Gaps(NamedTuple):
             spacing.take(left),
             following.take(left),
             spacing.take(left + 1),
-            np.where(final, _EDGE, following.take(left + 1)),
-            np.where(punctuated.take(left), _YES, _NO),
+            np.where(last.take(left + 1), _EDGE, following.take(left + 1)),
+            np.where(_punctuated(roles, shapes, spaced, opens).take(left), _YES, _NO),
         ]
-        return cls(left, np.where(first, -1, left - 1), np.array(patterns))
+        around = [kept[left], kept[left + 1], np.where(first, -1, kept[left - 1])]
+        return cls(np.array(around), hinted.take(left), np.array(patterns))
+
+
+def _citations(text: Text, words: Spans) -> Bools:
+    """The words of each mark such as [12] that touches the word before it."""
+    marks = np.array([found.span() for found in _CITATION.finditer(text.string)], np.int64)
+    return covered(len(words.starts), *words.starts.searchsorted(marks.reshape(-1, 2).T))
 
 
 def _punctuated(roles: Ints, shapes: Ints, spaced: Bools, opens_line: Bools) -> Bools:
@@ -114,36 +127,35 @@ def _punctuated(roles: Ints, shapes: Ints, spaced: Bools, opens_line: Bools) -> 
     return punctuated
 
 
-def find_ends(
-    tables: EndTables, gaps: Gaps, hinted: Bools, evidence: tuple[Ints, Ints] | None = None
-) -> Ints:
-    """The words that end a sentence within a line. A `hinted` word probably does.
+def find_ends(tables: EndTables, gaps: Gaps, evidence: tuple[Ints, Ints] | None = None) -> Ints:
+    """The words that end a sentence within a line.
 
     `evidence` is each word's tag and its short key. Without it, punctuation and hints decide.
     """
-    left, before, patterns = gaps
-    scores = UNIT * (_prior(patterns) + _LINE_END * hinted.take(left))
+    around, hinted, patterns = gaps
+    scores = UNIT * (_prior(patterns) + _LINE_END * hinted)
     if evidence:
-        numbers, keys = np.append(evidence[0] + 1, 0), evidence[1]
-        others = [numbers[left], numbers[left + 1], numbers[before], keys[left], keys[left + 1]]
-        scores += _TEMPLATES.scores(tables.weights, np.vstack([patterns, *others]))
-    return left.compress(scores > 0)
+        tags, keys = evidence
+        facts = np.vstack([patterns, np.append(tags + 1, 0)[around], keys[around[:2]]])
+        scores += _TEMPLATES.scores(tables.weights, facts)
+    ends: Ints = around[1].compress(scores > 0) - 1
+    return ends
 
 
 def count_ends(words: Division, opens_paragraph: Bools, tags: Field) -> Tally:
     """The gaps within paragraphs, and whether a sentence of `words` ends at each."""
     lines = words._replace(opens_sentence=opens_paragraph)
     spelled = lines.spelled()
-    left, before, patterns = Gaps.of(lines, *spelled, np.zeros(len(opens_paragraph), bool))
+    around, _, patterns = Gaps.of(lines, *spelled, np.zeros(len(opens_paragraph), bool))
     strings = np.ascontiguousarray(patterns.T, "<i4").view(f"V{4 * len(_PATTERN)}").ravel()
     _, firsts, pattern_ids = np.unique(strings, True, True)
     short, short_ids = short_names(*spelled)
     names, tag_ids = [*tags[0], NONE], np.append(tags[1], len(tags[0]))
     return Tally.of(
-        (["no", "yes"], words.opens_sentence[left + 1].astype(np.int64)),
+        (["no", "yes"], words.opens_sentence[around[1]].astype(np.int64)),
         ([string_of(each) for each in patterns.T[firsts]], pattern_ids),
-        *((names, tag_ids[each]) for each in (left, left + 1, before)),
-        *((short, short_ids[each]) for each in (left, left + 1)),
+        *((names, tag_ids[each]) for each in around),
+        *((short, short_ids[each]) for each in around[:2]),
     )
 
 

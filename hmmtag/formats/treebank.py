@@ -2,12 +2,12 @@
 
 import re
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools
+from hmmtag.compute.arrays import Bools, offsets_of
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats import conllu, delimited
 from hmmtag.formats.sentences import Sentences, of_pairs
@@ -52,7 +52,8 @@ def read_treebank(text: str, names: Sequence[str] = conllu.STANDARD) -> Treebank
     places = [row[0] for row in rows if row]
     if not places:
         return None
-    fields: list[Sequence[str]] = list(zip(*(row[1] for row in rows if row), strict=True))
+    flat = list(chain.from_iterable([row[1] for row in rows if row]))
+    fields: list[Sequence[str]] = [flat[at :: len(names)] for at in range(len(names))]
     named = dict(zip(names, fields, strict=True))
     is_word = np.array([False, *map(bool, rows)])
     opens_sentence = ~is_word[:-1][is_word[1:]]
@@ -89,9 +90,9 @@ def read_treebank(text: str, names: Sequence[str] = conllu.STANDARD) -> Treebank
     opens_paragraph &= opens_sentence
     opens_paragraph[0] = True
 
-    after = np.where(closes(opens_paragraph), "\n", np.where(spaced, " ", "")).tolist()
+    after = np.array(["", " ", "\n"], object)[np.where(closes(opens_paragraph), 2, spaced)].tolist()
     pieces = list(map(str.__add__, typed, after))
-    starts = np.fromiter(accumulate(map(len, pieces[:-1]), initial=0), np.int64)
+    starts = offsets_of(np.fromiter(map(len, pieces), np.int64))[:-1]
     ends = starts + np.fromiter(map(len, typed), np.int64)
     ends = np.where(form_ids > 0, ends[closes(opens_token)][opens_token.cumsum() - 1], ends)
     whole = Text("".join(pieces)).as_words()

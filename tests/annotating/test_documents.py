@@ -71,6 +71,18 @@ def test_the_sentences_do_not_depend_on_how_the_text_was_saved(text):
     assert run("annotate -f text", text.encode()).splitlines() == sum(STORY, [])  # noqa: RUF017
 
 
+@pytest.mark.parametrize(
+    ("sentences", "joint"),
+    [
+        (["1. Open the door.", "2. Close the window.", "10. Leave"], "\n"),
+        (["Mr. Smith arrived.[1]", "He left.[2][13]", "It rained[4] all day."], " "),
+        (["他来了。[1]", "我走了。"], ""),
+    ],
+)
+def test_numbers_and_citations_belong_to_their_sentences(sentences, joint):
+    assert run("annotate -f text", joint.join(sentences)).splitlines() == sentences
+
+
 @pytest.mark.parametrize("joint", ["\n\n", "\n"])
 def test_paragraphs(joint):
     assert run("annotate", joint.join(PARAGRAPHS)).count("# newpar") == 3
