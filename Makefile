@@ -53,7 +53,7 @@ corpora:
 train = "$(BIN)/hmmtag" train $(2) --metadata models/metadata/$(1).yaml -o models/$(1).yaml
 
 models: $(VENV)/installed corpora
-	"$(BIN)/python" corpora/simplified.py $(PUBLIC)/unihan/Unihan_Variants.txt > hmmtag/text/simplified.txt
+	"$(BIN)/python" corpora/simplified.py $(PUBLIC)/unihan/Unihan_Variants.txt $(PUBLIC)/word-lists/cedict.txt.gz > hmmtag/text/simplified.txt
 	"$(BIN)/python" corpora/cedict.py $(PUBLIC)/word-lists/cedict.txt.gz > $(PUBLIC)/cedict.txt
 	$(call train,zh-seg,$(DAILY) --task segment $(ZH_LISTS) --lexicon $(PUBLIC)/cedict.txt)
 	$(call train,zh-pos,$(DAILY) --lexicon $(PUBLIC)/word-lists/cutword.txt)

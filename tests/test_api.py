@@ -58,7 +58,7 @@ def test_an_error_has_a_line_only_among_many():
 
 
 def test_a_dictionary_belongs_to_its_copy_and_pickles_with_it(chinese):
-    held = chinese.with_dictionary(entries=["京天"])
+    held = chinese.with_dictionary(entries=["京天"], force=True)
     assert pickle.loads(pickle.dumps(held)).segment("北京天安门")[1] == "京天"
     assert chinese.segment("北京天安门") == ["北京", "天安门"]
 

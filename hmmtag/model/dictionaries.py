@@ -22,6 +22,8 @@ def load_dictionary(
     paths: Sequence[StrPath], entries: Entries = (), force: bool = False
 ) -> Dictionary:
     """Compiled, through the cache."""
+    if not all(isinstance(path, str | os.PathLike) for path in paths):
+        raise TypeError("a dictionary must be a path; give a list of words as entries=")
     extra = _checked(entries)
     files = list(map(_blocks, paths))
     digest = hashlib.sha256(ascii(extra).encode())

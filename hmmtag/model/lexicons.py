@@ -1,6 +1,8 @@
 """Word lists: from their entries, and in a model file, where words that are alike share a row."""
 
 import math
+import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
@@ -10,7 +12,7 @@ from hmmtag.compute.arrays import Floats, run_starts
 from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.sentences import numbered
 from hmmtag.model import rows
-from hmmtag.model.counts import MAX_COUNT, NONE, TRUST_SHAPE, Lexicon
+from hmmtag.model.counts import MAX_COUNT, NONE, TRUST_SHAPE, Lexicon, Model
 from hmmtag.model.document import Node
 from hmmtag.text.addresses import without_addresses
 from hmmtag.text.text import word_list
@@ -105,3 +107,20 @@ def read_trust(node: Node) -> Floats:
     if not (abs(trust) <= MOST_TRUST).all():
         raise node.fault(f"a weight must be from -{MOST_TRUST} to {MOST_TRUST}")
     return trust
+
+
+def check_script(lexicon: Lexicon, model: Model) -> None:
+    """Refuse a list that has no word in a script that is common in the corpus."""
+    counts = np.bincount(model.emission.columns, model.emission.values).tolist()
+    scripts: defaultdict[str, float] = defaultdict(float)
+    for symbol, count in zip(model.symbols, counts, strict=True):
+        scripts[_script_of(symbol[0])] += count
+    scripts.pop("", None)
+    common = {name for name, count in scripts.items() if count >= sum(scripts.values()) / 10}
+    if common and common.isdisjoint(map(_script_of, set(lexicon.words))):
+        raise HmmtagError("none of its words is in the script of the corpus", lexicon.name)
+
+
+def _script_of(character: str) -> str:
+    """The name of a letter begins with it: CJK, THAI, LATIN."""
+    return unicodedata.name(character, "").partition(" ")[0] if character.isalpha() else ""

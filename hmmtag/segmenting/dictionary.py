@@ -22,7 +22,7 @@ from hmmtag.text.text import Spans, Text
 from hmmtag.text.wordlist import choose_greedily, overlapping
 
 # The nats that an entry's cuts through known words may cost. A long one is seldom an accident.
-_WORTH, _WORTH_OF_MORE = 10.0, 12.0  # of two characters, and of each further one
+_WORTH, _WORTH_OF_MORE = 4.0, 13.0  # of two characters, and of each further one
 _RIVAL_LENGTH = 3.0  # nats for each character, where entries compete
 _REACH = 3  # a cut changes the scores of so many positions
 _IMPOSSIBLE = 1e3  # nats: finite, so that differences are defined

@@ -19,6 +19,7 @@ from hmmtag.scoring.protocol import CutScorer
 from hmmtag.segmenting.known import KnownWords
 from hmmtag.segmenting.runs import BREAK, LONGEST, PASSAGE, Tally, Vocabulary
 from hmmtag.text.analysis import Analysis
+from hmmtag.text.boundaries import inside
 from hmmtag.text.dictionary import Dictionary, Entry
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, Text
@@ -45,6 +46,7 @@ WEIGHTS = Evidence(0.17, 0.22, 1.44, 0.76, 1.5, 0.26)
 
 _LEAST_ODDS = -0.4  # a chance of 40%; the corpora of that fit cut more finely than most
 _MOST_HELD = 0.8  # a run that has one neighbour this often is part of something longer
+_MOST_BREAKING = 0.3  # one that cuts through known words this often is an accident: 急[性皮炎]
 _LEAST_BOND = 0.01  # looser runs are many, and not worth weighing
 _MOST_CHARACTERS = 24
 _BY_CHANCE = 2  # occurrences of a run that say nothing of how common it is
@@ -101,23 +103,28 @@ class Discovery:
             new &= values_of(dictionary.wordlist, text, spans) == 0
         worth = (counts[new] / (1 + np.exp(-odds[new]))).round(6)
         words = text.words(spans.select(new))
-        counts, held = self._occurrences(words)
+        counts, held, breaking = self._occurrences(words)
         kept = (counts >= min_count) & (held < _MOST_HELD * counts)
+        kept &= breaking < _MOST_BREAKING * counts
         rows = compress(zip((-worth).tolist(), words, counts.tolist(), strict=True), kept)
         return [Entry(word, None, count) for _, word, count in sorted(rows)[:limit]]
 
-    def _occurrences(self, words: list[str]) -> tuple[Ints, Ints]:
-        """How often the text has each word, however it was cut, and the commonest other of these
-        words that has it inside.
+    def _occurrences(self, words: list[str]) -> tuple[Ints, Ints, Ints]:
+        """How often the text has each word, however it was cut; the commonest other of these words
+        that has it inside; and each word where it would cut through a known one.
         """
         wordlist = build_wordlist(words, np.arange(len(words)) + 1)
-        counts, held = np.zeros((2, len(words)), np.int64)
-        for text in self._tally.texts():
-            np.add.at(counts, occurrences(wordlist, text).values - 1, 1)
+        counts, held, breaking = np.zeros((3, len(words)), np.int64)
+        for text, cut in self._tally.texts():
+            (starts, ends), numbers = occurrences(wordlist, text)
+            known, cut = np.zeros(len(text), bool), cut.select(cut.ends - cut.starts > 1)
+            known[inside(cut.select(self._known.holds(text, cut)))] = True
+            np.add.at(counts, numbers - 1, 1)
+            np.add.at(breaking, numbers.compress(known[starts - 1] | known[ends - 1]) - 1, 1)
         spans, numbers = occurrences(wordlist, text := Text.of_lines(words))
         inner, outer = numbers - 1, text.line_ends.searchsorted(spans.starts)
         np.maximum.at(held, inner, counts[outer] * (inner != outer))
-        return counts, held
+        return counts, held, breaking
 
     def candidates(self, min_count: int) -> Candidates:
         vocabulary = self._tally.vocabulary()

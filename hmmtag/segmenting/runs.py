@@ -69,11 +69,12 @@ class Tally:
         sizes = np.fromiter(map(len, self.numbers), np.int64)
         return Vocabulary(codes_of("".join(self.numbers)), offsets_of(sizes), sizes)
 
-    def texts(self) -> Iterator[Text]:
-        """What was read, with a line feed for each break."""
+    def texts(self) -> Iterator[tuple[Text, Spans]]:
+        """What was read, with a line feed for each break, and its words."""
         vocabulary = self.vocabulary()
         for numbers in self._pieces:
-            yield vocabulary.spell(numbers, vocabulary.sizes.take(numbers))
+            bounds = offsets_of(sizes := vocabulary.sizes.take(numbers))
+            yield vocabulary.spell(numbers, sizes), Spans(bounds[:-1], bounds[1:])
 
     def runs(self, least: int) -> Runs:
         """Every word, in the row of its number, and then each run that comes `least` times.

@@ -13,6 +13,7 @@ from hmmtag.formats.corpus import SECTION_BYTES, Corpus, Section
 from hmmtag.formats.sentences import Sentences, concatenate
 from hmmtag.model.counting import count
 from hmmtag.model.counts import MAX_COUNT, Lexicon, Metadata, Model
+from hmmtag.model.lexicons import check_script
 from hmmtag.model.merging import Total, check_tag_sets
 from hmmtag.options import Task
 from hmmtag.tools.tallying import Linked, tally_sections, with_lead_ins
@@ -67,6 +68,8 @@ def keeping(
 
 def with_lexicons(model: Model, lexicons: tuple[Lexicon, ...], runs: Iterable[Sentences]) -> Model:
     """The model with these word lists. `runs` of its corpus show what they are worth."""
+    for lexicon in lexicons:
+        check_script(lexicon, model)
     model = replace(model, lexicons=lexicons)
     if lexicons and model.task == "segment":
         from hmmtag.scoring.cuts.weighing import weigh_lexicons

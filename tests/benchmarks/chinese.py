@@ -57,14 +57,17 @@ def search():
 
 
 def dictionaries():
-    columns = ("no dictionary", "its own words", "forced", "jieba's dictionary", "forced")
-    table(f"User dictionaries: {BOTH_MEASURES}", "text", *columns)
+    kinds = ("its new words", "its longer words", "all its words", "jieba's dictionary")
+    columns = (column for kind in kinds for column in (kind, "forced"))
+    table(f"User dictionaries: {BOTH_MEASURES}", "text", "no dictionary", *columns)
     segmenter = hmmtag.load("zh-seg")
+    known = segmenter.counts().words
     large = [segmenter.with_dictionary(WORD_LISTS["jieba"], force=f) for f in (False, True)]
     for name in CHINESE:
         truth = chinese_words(name)
-        own = sorted({word for sentence in truth for word in sentence if len(word) > 1})
-        small = [segmenter.with_dictionary(entries=own, force=f) for f in (False, True)]
+        own = sorted({word for sentence in truth for word in sentence})
+        chosen = [word for word in own if word not in known], [w for w in own if len(w) > 1], own
+        small = [segmenter.with_dictionary(entries=x, force=f) for x in chosen for f in (0, 1)]
         row(name, *(measured(truth, each.segment_many) for each in (segmenter, *small, *large)))
 
 

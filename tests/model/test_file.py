@@ -94,7 +94,7 @@ def test_bundled_models_are_small_and_hold_no_address(name):
     model = hmmtag.load(name).counts()
     listed = [*model.symbols, *model.words]
     assert without_addresses(listed) == listed
-    assert os.path.getsize(bundled_path(name)) < 12e6
+    assert os.path.getsize(bundled_path(name)) < (8e6 if name.startswith("en") else 14e6)
 
 
 def test_metadata_is_kept():

@@ -27,7 +27,7 @@ entries = st.builds(
 
 @given(st.lists(entries, min_size=1, max_size=8), st.randoms())
 def test_a_list_comes_back_whole_whatever_its_order(listed, random):
-    model = hmmtag.train(CORPUS, lexicons=[listed])
+    model = hmmtag.train(CORPUS, lexicons=[listed := [*listed, hmmtag.Entry("cats")]])
     (lexicon,) = model.counts().lexicons
     assert sorted(entries_of(lexicon), key=str) == sorted(map(tuple, listed), key=str)
     assert yaml.safe_load(model.file.data)["lexicons"][0]["name"] == "list 1"

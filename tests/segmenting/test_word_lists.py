@@ -16,6 +16,7 @@ from tests.running import LABELLED, error_of, run, write
         "区块链 和 云",
         "蓝牙 耳机",
         "掃 二維碼",
+        "週末 玩 遊戲",
     ],
 )
 def test_todays_words(chinese, words):

@@ -6,8 +6,7 @@ counts would look perfect, and the lists would get no weight. The model keeps th
 `scale`, so that its scores are in the units of the counts, and models can still be merged.
 """
 
-import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import pairwise
 from random import Random
@@ -17,7 +16,6 @@ import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, offsets_of
 from hmmtag.compute.hashing import build_table
-from hmmtag.errors import HmmtagError
 from hmmtag.formats.sentences import Sentences
 from hmmtag.hmm.forward_backward import forward_backward
 from hmmtag.hmm.lanes import Lanes
@@ -31,7 +29,6 @@ from hmmtag.scoring.cuts.compiling import alphabet_of, compile_segmenter
 from hmmtag.scoring.cuts.gaps import Gaps
 from hmmtag.scoring.cuts.listing import PLACE_OF, SOURCES, Runs, list_words
 from hmmtag.scoring.cuts.scorer import EDGES, ContextScorer
-from hmmtag.text.characters import CASED, LETTER, kind_of
 from hmmtag.text.text import Text
 
 _FOLDS = 4
@@ -57,7 +54,6 @@ class _Batch(NamedTuple):
 
 def weigh_lexicons(model: Model, corpus: Sentences) -> Model:
     """The model with weights for its lists, learned from these sentences of its corpus."""
-    _check_scripts(model)
     prior = _PRIOR * _whole_words(len(model.lexicons), shortest=2)
     weights, scale = _learn(list(_held_out(model, corpus)), prior)
     trust = weights / scale + _TERM_BONUS * _whole_words(len(model.lexicons), shortest=3)
@@ -68,20 +64,6 @@ def weigh_lexicons(model: Model, corpus: Sentences) -> Model:
         lexicons=tuple(lexicon._replace(trust=own) for lexicon, own in listed),
         trust=dict(zip(SOURCES, trust, strict=False)),
     )
-
-
-def _check_scripts(model: Model) -> None:
-    """Unicode's names begin with the script: CJK, THAI, LATIN."""
-    alphabet = alphabet_of(replace(model, lexicons=()))
-
-    def scripts(characters: Iterable[str]) -> set[str]:
-        letters = (each for each in characters if kind_of(each) & LETTER)
-        natives = (x for x in letters if not (alphabet.spaced_letters and kind_of(x) & CASED))
-        return {unicodedata.name(each, "").partition(" ")[0] for each in natives}
-
-    for lexicon in model.lexicons:
-        if scripts(alphabet.characters).isdisjoint(scripts(set(lexicon.words))):
-            raise HmmtagError("none of its words is in the script of the corpus", lexicon.name)
 
 
 def _whole_words(lists: int, shortest: int) -> Floats:
