@@ -74,7 +74,10 @@ def name_chances(
 
 
 def _keys(text: Text, spans: Spans, fold: CharacterTable) -> Ints:
-    """| length | first character: 21 bits | last: 21 |, which tells short words apart."""
+    """| first character: 18 bits | last: 18 | length: 1 |, or -1 for over two characters.
+
+    That tells Han words apart within the 37 bits that a hash table compares.
+    """
     first, last = (fold(text.codes.take(each)) for each in (spans.starts, spans.ends - 1))
-    keys: Ints = ((spans.ends - spans.starts) << 21 | first) << 21 | last
-    return keys
+    extra = spans.ends - spans.starts - 1
+    return np.where(extra < 2, (first.astype(np.int64) << 18 | last) << 1 | extra, -1)

@@ -67,6 +67,16 @@ def test_names_are_learned_from_a_list():
     assert "林爱玲" not in segmenter.segment("林 爱玲", search=True)
 
 
+def test_a_word_that_begins_and_ends_with_a_surname_is_no_surname():
+    surnames = [chr(code) for code in range(0x5000, 0x5003)]
+    names = [(surname + name + "玲", "nr") for surname in surnames for name in "爱小美金春"]
+    segmenter = trained(names, [("的", None, 100_000)])
+    for surname in surnames:
+        assert added(segmenter, f"{surname} 爱玲") == [f"{surname}爱玲"]
+        for length in range(2, 60):
+            assert added(segmenter, f"{surname * length} 爱玲") == []
+
+
 @pytest.fixture(scope="module")
 def small():
     listed = ["蓝牙", "牙刷和", "天上", "的天和", "和她", "蓝牙耳机", "机和他", "刷和", "蓝的天上"]
