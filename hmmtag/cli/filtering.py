@@ -1,5 +1,6 @@
 """Running a job over every block of some files, in order, on as many cores as pay."""
 
+import copyreg
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 
@@ -9,6 +10,7 @@ from hmmtag.cli.console import on_terminal, progress, total_size, writing
 from hmmtag.compute.parallel import Cores, Item, Result
 from hmmtag.compute.runtime import settle_memory
 from hmmtag.errors import HmmtagError
+from hmmtag.model.catalog import ModelFile, by_name_if_bundled
 from hmmtag.text.lines import BLOCK_BYTES, Block, ReadOptions, read_blocks
 
 # job(text, first, *extra) gives the output for a block's lines, the first numbered `first`.
@@ -60,6 +62,7 @@ class Filter:
         finish: Callable[[Iterable[Result]], Iterable[bytes]],
     ) -> None:
         """Do the job for each item that is read, and write what `finish` makes of the results."""
+        copyreg.pickle(ModelFile, by_name_if_bundled)
         hidden = self._quiet or on_terminal(self._output)
         with writing(self._output) as write, progress(self._files, hidden) as bar:
             items = read(ReadOptions(self._encoding, eager=True, progress=bar))

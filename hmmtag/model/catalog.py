@@ -4,7 +4,7 @@ import io
 import mmap
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -43,6 +43,12 @@ class ModelFile(NamedTuple):
     @property
     def data(self) -> bytes:
         return self.content[:]
+
+
+def by_name_if_bundled(file: ModelFile) -> tuple[Callable[..., ModelFile], tuple[object, ...]]:
+    """A way to pickle it for a process of the same installation, which spares sending megabytes."""
+    mapped = isinstance(file.content, mmap.mmap)
+    return (ModelFile.bundled, (file.name,)) if mapped else file.__reduce__()
 
 
 def sha256(data: bytes) -> str:
