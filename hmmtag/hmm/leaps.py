@@ -1,9 +1,9 @@
-"""Viterbi in leaps of several steps, for a lattice of one lane.
+"""Viterbi in leaps of several steps, for a stream that is too short to fill many lanes.
 
-With one lane, a step costs its numpy calls and next to nothing else. So the steps are first
-combined, all at once, into the best score from each state to each state some positions later.
-Integer scores make that exact. The usual loop then runs on those, and a pointer names every slot
-that its leap leaves behind:
+There, a step costs its numpy calls and next to nothing else. So the steps are first combined, all
+at once, into the best score from each state to each state some positions later. Integer scores make
+that exact. The usual loop then runs on those as one lane, and a pointer names every slot that its
+leap leaves behind:
 
     pointer, and state:  | newest slot | ... | oldest slot |
 
@@ -16,7 +16,10 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import Ints, constants
-from hmmtag.hmm.packed import FORBIDDEN, ORDER, POINTER_BITS, advance_costs
+from hmmtag.hmm.lattice import Lattice
+from hmmtag.hmm.packed import FORBIDDEN, ORDER, POINTER_BITS, ContextLattice, advance_costs
+
+MOST_LEAPS = 160  # beyond these, lanes are quicker
 
 _POINTERS = 1 << POINTER_BITS
 (_POINTER_BITS,) = constants(POINTER_BITS, kind=np.int32)
@@ -48,11 +51,19 @@ def _leap(slots: int) -> _Leap:
     )
 
 
-def leap_through(scores: Ints) -> Ints:
-    """The slots of the best path, then some spare. `scores` is a `ContextLattice`'s."""
-    edges, pointers, slots, entry = _leap(scores.shape[1])
-    states, count = len(entry), len(scores) // len(edges)
-    by_route = np.add.reduce(scores.reshape(count, -1).T.take(edges, axis=0), dtype=np.int32)
+def suits_leaps(lattice: Lattice) -> bool:
+    if not isinstance(lattice, ContextLattice):
+        return False
+    count, over = divmod(lattice.lanes.stop, len(_leap(lattice.slots).edges))
+    return count <= MOST_LEAPS and not over
+
+
+def leap_through(lattice: Lattice) -> Ints:
+    """The slots of the best path through a whole stream, and then some spare."""
+    edges, pointers, slots, entry = _leap(lattice.slots)
+    states, count = len(entry), lattice.lanes.stop // len(edges)
+    scores = lattice.scores.transpose(4, 0, 1, 2, 3).reshape(count, -1)
+    by_route = np.add.reduce(scores.T.take(edges, axis=0), dtype=np.int32)
     by_route -= pointers
     best = np.maximum.reduce(by_route) if len(by_route) > 1 else by_route[0]
     table = np.empty((count, states, 1), np.int32)

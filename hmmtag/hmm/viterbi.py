@@ -3,10 +3,9 @@
 import numpy as np
 
 from hmmtag.compute.arrays import Array, Floats, Ints
-from hmmtag.hmm.lanes import FIRST_CHECK, LEAP, sweep
+from hmmtag.hmm.lanes import FIRST_CHECK, sweep
 from hmmtag.hmm.lattice import Lattice, Stream
-from hmmtag.hmm.leaps import leap_through
-from hmmtag.hmm.packed import ContextLattice
+from hmmtag.hmm.leaps import leap_through, suits_leaps
 
 
 def best_path(stream: Stream) -> Ints:
@@ -16,11 +15,8 @@ def best_path(stream: Stream) -> Ints:
     back from where the first steps of the next window come from. That is all but always right;
     where the windows after show otherwise, it is decoded again.
     """
-    _, steps, width = first = stream.windows[0]
-    if width == 1 and steps >= stream.size and not steps % LEAP:
-        lattice = stream.lattice(first)
-        if isinstance(lattice, ContextLattice):
-            return leap_through(lattice.scores)[: stream.size]
+    if len(stream.windows) == 1 and suits_leaps(lattice := stream.lattice(stream.windows[0])):
+        return leap_through(lattice)[: stream.size]
     entries: list[Array | None] = [None]
     traced: list[tuple[Ints, int, int]] = []  # a window's path, state before, and last state
     waiting = None

@@ -149,6 +149,9 @@ def kind_of(character: str) -> int:
     return kind | UNSTABLE * (not unicodedata.is_normalized("NFC", character))
 
 
+(_NONE,) = constants(0, kind=np.uint16)
+
+
 @cache
 def _as_array(bits: int) -> Ints:
     return constants(bits, kind=np.uint16)[0]
@@ -156,7 +159,7 @@ def _as_array(bits: int) -> Ints:
 
 def has(kinds: Ints, bits: int) -> Bools:
     """Which of these kinds have any of these bits."""
-    found: Bools = (kinds & _as_array(bits)).astype(bool)
+    found: Bools = kinds & _as_array(bits) != _NONE
     return found
 
 

@@ -8,6 +8,7 @@ import pytest
 
 from hmmtag.hmm import chain as chain_module
 from hmmtag.hmm import lanes as lanes_module
+from hmmtag.hmm import leaps
 from hmmtag.hmm.chain import Chain, Emission
 from hmmtag.hmm.forward_backward import span_posteriors, step_likelihoods
 from hmmtag.hmm.lattice import Stream
@@ -23,6 +24,7 @@ def window(request, monkeypatch):
     steps, cells = request.param
     monkeypatch.setattr(chain_module, "_STEPS", steps)
     monkeypatch.setattr(lanes_module, "FIRST_CHECK", 1)
+    monkeypatch.setattr(leaps, "MOST_LEAPS", 100 * (steps > 3))
     monkeypatch.setattr(chain_module, "_WINDOW_CELLS", cells)
     monkeypatch.setattr(chain_module, "_STEP_CELLS", min(cells // 4, 1 << 16))
     return cells // 4, steps
@@ -105,6 +107,27 @@ def test_best_path_is_the_best_and_ties_go_to_the_lower_slot(make, window):
             assert tuple(path[start:edge]) in tied
             if make is context_case:
                 assert tuple(path[start:edge]) == min(tied, key=lambda each: each[::-1])
+
+
+@pytest.mark.parametrize("slots", [2, 4])
+def test_leaps_find_the_path_of_single_steps_ties_and_all(slots, monkeypatch):
+    for size in [*range(1, 20), 63, 64, 65, 130, 320]:
+        rng = np.random.default_rng(size)
+        edges = quantise(rng.integers(-2, 1, (size + 1, slots, slots, slots)))
+        edges[..., 1:][rng.random(size + 1) < 0.2] = FORBIDDEN
+        edges[size - 1 :, ..., 1:] = FORBIDDEN
+        edges[size, ..., 0] = 0
+
+        def build(lanes, edges=edges, size=size):
+            folded = edges[lanes.fold(np.arange(size), size)]
+            return ContextLattice(lanes, folded.transpose(0, 2, 3, 4, 1).copy())
+
+        stream = Stream(size, 1 << 20, 32, build)
+        assert leaps.suits_leaps(stream.whole())
+        with monkeypatch.context() as patch:
+            patch.setattr(leaps, "MOST_LEAPS", 0)
+            expected = best_path(stream).tolist()
+        assert best_path(stream).tolist() == expected
 
 
 def test_likelihood_sums_every_path(window):
