@@ -7,6 +7,7 @@ import numpy as np
 from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
+from hmmtag.compute.runtime import give_back_memory
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, fold
 from hmmtag.scoring.cuts.estimating import Counted, estimate
@@ -30,6 +31,7 @@ def compile_segmenter(
     size, numbering = alphabet.size, alphabet.numbering()
     counted, trust = estimate(model, numbering, size, settings), trust_of(model)
     (singles, doubles, triples, long), tails = list_words(model, numbering, size)
+    give_back_memory()  # or the tables would add 30 MB to the peak
     pairs, scores = _pair_rows(counted, singles, doubles, trust, size)
     trigrams, scores, first_tail = _trigram_rows(
         counted, triples, tails, trust, pairs, scores, size
