@@ -7,7 +7,6 @@ import numpy as np
 from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
-from hmmtag.compute.runtime import give_back_memory
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, fold
 from hmmtag.scoring.cuts.estimating import Counted, estimate
@@ -31,20 +30,22 @@ def compile_segmenter(
     size, numbering = alphabet.size, alphabet.numbering()
     counted, trust = estimate(model, numbering, size, settings), trust_of(model)
     (singles, doubles, triples, long), tails = list_words(model, numbering, size)
-    give_back_memory()  # or the tables would add 30 MB to the peak
+    trigrams, places, others = _trigram_keys(counted, triples, tails)
     pairs, scores = _pair_rows(counted, singles, doubles, trust, size)
-    trigrams, scores, first_tail = _trigram_rows(
-        counted, triples, tails, trust, pairs, scores, size
-    )
-    del counted  # building a hash table takes as much memory again
+    first = len(scores)
+    scores = scores.take(_shorter_rows(trigrams, pairs, size, first), axis=0)
+    of_counted, of_triples = np.split(places + first, [len(counted.edges)])
+    scores.ravel()[of_counted * EDGES + counted.edges] += counted.bonuses
+    _add(scores, of_triples, triples, trust)
+    del counted, places, of_counted, of_triples  # building a hash table takes as much memory again
     totals = model.tag_totals()
     return alphabet, SegmenterTables(
         _joins(model, alphabet),
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
         pairs,
-        hash_in_order(trigrams, len(scores) - len(trigrams)),
+        hash_in_order(trigrams, first),
         scores,
-        first_tail,
+        first + others,
         build_table(long.keys, long.kinds + 1),
         _long_rows(long, trust, scores),
     )
@@ -64,34 +65,27 @@ def _pair_rows(
     return pairs, scores
 
 
-def _trigram_rows(
-    counted: Counted,
-    triples: Runs,
-    tails: Ints,
-    trust: Floats,
-    pairs: Numbering,
-    scores: Ints,
-    size: int,
-) -> tuple[Ints, Ints, int]:
-    """The trigrams in the order of their rows, all the rows, and the first that is of a tail."""
+def _trigram_keys(counted: Counted, triples: Runs, tails: Ints) -> tuple[Ints, Ints, int]:
+    """All the trigrams, with the tails last; the place of each counted and then each listed one
+    among them; and how many are no tails.
+    """
     keys = np.concatenate([counted.trigrams, triples.keys, tails])
     numbers, firsts = group(keys)
+    numbers, of_tails = np.split(numbers, [len(keys) - len(tails)])
     is_tail = np.zeros(len(firsts), bool)
-    is_tail[numbers[len(keys) - len(tails) :]] = True
+    is_tail[of_tails] = True
     order = is_tail.argsort(kind="stable")
-    rows = np.empty_like(order)
-    rows[order] = np.arange(len(scores), len(scores) + len(order))
-    of_counted, of_triples = np.split(
-        rows.take(numbers[: len(keys) - len(tails)]), [len(counted.edges)]
-    )
+    places = np.empty(len(order), np.int32)
+    places[order] = np.arange(len(order))
+    return keys.take(firsts.take(order)), places.take(numbers), int(np.count_nonzero(~is_tail))
 
-    keys = keys.take(firsts.take(order))
-    endings = keys % size**2
-    lower = np.maximum(pairs(endings), endings % size)
-    scores = scores.take(np.append(np.arange(len(scores)), lower), axis=0)
-    scores.ravel()[of_counted * EDGES + counted.edges] += counted.bonuses
-    _add(scores, of_triples, triples, trust)
-    return keys, scores, len(scores) - int(np.count_nonzero(is_tail))
+
+def _shorter_rows(trigrams: Ints, pairs: Numbering, size: int, first: int) -> Ints:
+    """The rows before `first`, and then the row of each trigram's last one or two characters."""
+    rows = [np.arange(first)]
+    for part in np.array_split(trigrams, 16):  # which keeps the peak of memory down
+        rows.append(np.maximum(pairs(part % size**2), part % size))
+    return np.concatenate(rows)
 
 
 def _long_rows(long: Runs, trust: Floats, scores: Ints) -> Ints:
