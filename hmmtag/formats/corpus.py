@@ -126,8 +126,15 @@ class Corpus:
     def __iter__(self) -> Iterator[Section]:
         for first, rest in self._files:
             layout = self._layout(first, self.task)
-            for block in whole_sentences(chain([first], rest), layout):
-                yield Section(block, layout)
+            held = next(blocks := whole_sentences(chain([first], rest), layout))
+            for block in blocks:
+                # A file's last sentence is checked with those before it, not as a section alone.
+                if len(block.text) < _SAMPLE_CHARACTERS and len(held.text) < 2 * SECTION_BYTES:
+                    held = _joined([held, block])
+                else:
+                    yield Section(held, layout)
+                    held = block
+            yield Section(held, layout)
 
     def _open_files(self, reading: ReadOptions) -> Iterator[tuple[Block, Iterator[Block]]]:
         for path in self.files:

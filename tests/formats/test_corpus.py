@@ -244,3 +244,8 @@ def test_any_bytes_give_a_model_or_one_line(shape, data, task):
 def test_any_bytes_are_filled_in_or_give_one_line(shape, data, option):
     result = invoke(f"tag -m en-upos --input-format {shape} {option}", data)
     assert result.exit_code == result.stderr.count("\n")
+
+
+def test_a_mistyped_tag_is_named_though_only_the_last_sentence_has_it_right():
+    corpus = write("c.tsv", "Dogs\tNNS\nbark\tVBP.\n\nWe\tPRP\nsee\tVBP\n")
+    assert 'c.tsv:2: the tag "VBP." is "VBP" elsewhere' in error_of(f"train {corpus}")
