@@ -76,11 +76,10 @@ def minimal_gaps(text: Text) -> Gaps:
 def rule_gaps(text: Text, parted: Bools, spaced_letters: bool) -> Gaps:
     """Numbers, addresses and Latin words also stay whole; emoji stand alone.
 
-    Any other gap that is `parted` is cut.
+    Any other gap that is `parted`, as all at whitespace must be, is cut.
     """
     kinds = text.kinds
-    cut, joined = gaps = minimal_gaps(text)
-    cut |= parted
+    cut, joined = gaps = Gaps(parted.copy(), inside_clusters(text))
     if text.present & (PICTURE | MARK):
         emoji = pictures(text)
         cut |= either_side(emoji)

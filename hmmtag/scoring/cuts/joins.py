@@ -17,7 +17,7 @@ import numpy as np
 from hmmtag.compute.arrays import Bools, constants
 from hmmtag.scoring.cuts.alphabet import Fold
 from hmmtag.text.addresses import EMAIL, URL
-from hmmtag.text.characters import CASED, DIGIT, SIGN, CharacterTable, kind_of
+from hmmtag.text.characters import CASED, DIGIT, SIGN, SPACE, CharacterTable, kind_of
 from hmmtag.text.text import Text
 
 # Two folded characters that may join -> the words that they must then be in, if any.
@@ -94,13 +94,15 @@ class Joiner:
         (self._size,) = constants(len(self._table), kind=np.int32)
 
         def group(character: str) -> int:
+            if kind_of(character) & SPACE:
+                return _STRANGER
             folded = fold(character)
             return groups.get(folded) or (_NATIVE if is_native(folded) else _STRANGER)
 
         self._groups = CharacterTable(group, np.int32)
 
     def parted(self, text: Text) -> Bools:
-        """The gaps, after each character, that no word may span."""
+        """The gaps, after each character, that no word may span: those at whitespace too."""
         groups = self._groups(text.codes)
         cells = groups * self._size
         cells[:-1] += groups[1:]
