@@ -20,7 +20,7 @@ _KEY_BITS = 37
 _VALUE_LIMIT = 1 << (63 - _KEY_BITS)
 _HEADER = 2  # words before the cells
 
-_KEY, _VALUE_SHIFT, _VALUE_BITS = constants((1 << _KEY_BITS) - 1, _KEY_BITS, 64 - _KEY_BITS)
+_KEY, _VALUE_SHIFT, _ONE, _SIGN_BIT = constants((1 << _KEY_BITS) - 1, _KEY_BITS, 1, 63)
 (_HALF,) = constants(32, kind=np.uint64)
 _SIGNED, _UNSIGNED = np.dtype(np.int64), np.dtype(np.uint64)
 
@@ -55,10 +55,12 @@ class HashTable:
         unsigned = keys.view(_UNSIGNED)
         scatter = _SCATTER.take(self.seeds.take(self.buckets(unsigned)))
         values = self.cells.take(self.places(unsigned, scatter))
-        mismatch = np.bitwise_xor(values, keys, scatter.view(_SIGNED))
-        mismatch <<= _VALUE_BITS
+        found = np.bitwise_xor(values, keys, scatter.view(_SIGNED))
+        found &= _KEY
+        found -= _ONE
+        found >>= _SIGN_BIT  # all ones where the key matches
         values >>= _VALUE_SHIFT
-        values <<= mismatch  # in numpy, a shift by any number outside 0 to 63 leaves 0
+        values &= found
         return values
 
     def buckets(self, keys: Ints) -> Ints:
