@@ -60,10 +60,16 @@ def compile_annotator(model: Model) -> list[NamedTuple]:
     parts = [[*label.split("\t"), NONE, NONE][:3] for label in labels]
     columns = [not lemmas.numbers(2, [NONE]).all()]
     columns += [any(each[index] != NONE for each in parts) for index in range(3)]
+    # A user's dictionary may be in the treebank's other tag set.
+    uses = np.bincount(lemmas.numbers(1, labels), lemmas.counts)[1:]
+    universal = {parts[at][1]: parts[at][0] for at in uses.argsort(kind="stable").tolist()}
+    universal.pop(NONE, None)
+    listed = "".join(lexicon.words for lexicon in model.lexicons) if columns[0] else ""
+    vocabulary = model.symbols + listed.splitlines()
     return [
-        LabelTables(parts, dict(model.metadata.universal), columns),
+        LabelTables(parts, universal | dict(model.metadata.universal), columns),
         compile_multiwords(model),
         compile_ends(tally_of(model.tallies, "ends"), model.tags),
-        compile_lemmas(lemmas, model.tags, labels),
+        compile_lemmas(lemmas, model.tags, labels, vocabulary),
         compile_agreement(tally_of(model.tallies, "neighbours"), labels, tags),
     ]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Floats, Ints, group, offsets_of, ranges, sum_by_key
+from hmmtag.compute.arrays import Array, Floats, Ints, group, offsets_of, ranges, sum_by_key
 from hmmtag.compute.hashing import HashTable, build_table, odd_constants
 from hmmtag.compute.numbering import hash_in_order
 from hmmtag.formats.sentences import numbered
@@ -26,11 +26,14 @@ _LONGEST_ENDING = 7
 _ENDING_BACKOFF = 2.0  # how much a shorter ending counts, for each reading of a longer one
 _WORD_BACKOFF = 1.0  # how many tokens its ending counts for, in a known word
 _KNOWN_LEMMA = 4.0  # log odds for a lemma that the corpus has with this tag
+_KNOWN_WORD = 2.5  # and for one that is at least some other word of the model
+_TYPO = 0.1  # what a word counts for that the corpus marks as mistyped
 _TAG, _CASE, _WHOLE = odd_constants(8, 3)
 _ADDRESS_KEYS = name_keys([URL, EMAIL]) * _WHOLE
 
 # An edit changes a word's case, strips some letters off its end, and adds an ending.
 _SMALL, _KEPT, _CAPITALISED, _NO_LEMMA = range(4)
+_Edit = tuple[int, int, str]
 _upper_codes = CharacterTable(lambda character: ord(character.upper()[0]) or 1, np.int32)
 
 
@@ -43,7 +46,7 @@ class LemmaTables(NamedTuple):
     strips: Ints
     endings: list[str]
     ending_keys: Ints
-    known: HashTable  # the key of a lemma plus its tag -> 1
+    known: HashTable  # the key of a lemma plus its tag, or of any word alone -> 1
 
 
 class _Spellings:
@@ -96,7 +99,10 @@ class Readings:
         self.scores = tables.chances[rows].astype(float)
         starts, ends = self._stems(np.arange(len(rows))[:, None], choices)
         lemmas = own.spelling.extended(starts, ends, tables.ending_keys[choices])
-        self.scores += _KNOWN_LEMMA * tables.known(lemmas + (tags[:, None] + 1) * _TAG)
+        self.scores += np.maximum(
+            _KNOWN_LEMMA * tables.known(lemmas + (tags[:, None] + 1) * _TAG),
+            _KNOWN_WORD * tables.known(lemmas) * (tables.strips[choices] > 0),
+        )
 
     def lemmas(self, slots: Ints) -> Field:
         """The lemma of each word, from the slot of its reading. It is empty if there is none."""
@@ -137,21 +143,30 @@ def _index(names: Sequence[str], name: str) -> int:
     return names.index(name) if name in names else -1
 
 
-def compile_lemmas(tally: Tally, tags: Sequence[str], labels: Sequence[str]) -> LemmaTables:
+def compile_lemmas(
+    tally: Tally, tags: Sequence[str], labels: Sequence[str], vocabulary: list[str]
+) -> LemmaTables:
+    """`vocabulary` has other words that the model knows, any of which may be a lemma."""
     text, names = word_list(tally.names)
-    tag_ids = tally.numbers(0, tags) - 1
-    words = _Spellings(text, Spans(names.starts[tally.rows[3]], names.ends[tally.rows[3]]))
-    lemma_spans = Spans(names.starts[tally.rows[2]], names.ends[tally.rows[2]])
-    edits = _edits(words, text.words(lemma_spans))
-    # Reading 0 says nothing, for a tag of which nothing is known.
-    listed = [(0, (_NO_LEMMA, 0, "")), *zip(tally.numbers(1, labels).tolist(), edits, strict=True)]
-    readings, ids = numbered(listed)
+    tag_ids, label_ids = tally.numbers(0, tags) - 1, tally.numbers(1, labels)
+    lemmas, forms = (Spans(names.starts[row], names.ends[row]) for row in tally.rows[2:])
+    words = _Spellings(text, forms)
+    # A word that has no lemma among others that do is its own. Reading 0 is for an unknown tag.
+    blank = (_NO_LEMMA if tally.numbers(2, [NONE]).all() else _KEPT, 0, "")
+    edits = _edits(words, text.words(lemmas), blank)
+    readings, ids = numbered([(0, blank), *zip(label_ids.tolist(), edits, strict=True)])
     cases, strips, endings = zip(*(edit for _, edit in readings), strict=True)
+    stripped = np.array(strips)[ids[1:]]
+    mistyped = np.array([False, *("Typo=Yes" in label for label in labels)])[label_ids]
     keys, choices, chances = _interpolate(
-        words.chain_keys(tag_ids), ids[1:], np.array(strips)[ids[1:]], tally.counts
+        words.chain_keys(tag_ids),
+        ids[1:],
+        np.where(mistyped | (stripped == words.lengths), _LONGEST_ENDING + 1, stripped),
+        tally.counts * np.where(mistyped, _TYPO, 1),
     )
-    spelled = Spelling(text.codes).keys(*lemma_spans) + (tag_ids + 1) * _TAG
-    known = np.unique(spelled)
+    tagged = Spelling(text.codes).keys(*lemmas) + (tag_ids + 1) * _TAG
+    others = _written_keys(vocabulary if blank[0] == _KEPT else [])
+    known = np.unique(np.append(tagged[~mistyped], others))
     return LemmaTables(
         hash_in_order(keys),
         choices.astype(np.int32),
@@ -171,7 +186,7 @@ def _written_keys(words: list[str]) -> Ints:
     return Spelling(codes_of("".join(words))).keys(ends - lengths, ends)
 
 
-def _edits(words: _Spellings, lemmas: list[str]) -> list[tuple[int, int, str]]:
+def _edits(words: _Spellings, lemmas: list[str], blank: _Edit) -> list[_Edit]:
     """Each word's shortest edit: its case, the number of letters to strip, and the ending."""
     string, size = string_of(words.codes), words.size
     edits = []
@@ -182,7 +197,7 @@ def _edits(words: _Spellings, lemmas: list[str]) -> list[tuple[int, int, str]]:
         if lemma == small:
             edits.append((_SMALL, 0, ""))
         elif lemma == NONE:
-            edits.append((_NO_LEMMA, 0, ""))
+            edits.append(blank)
         else:
             spellings = [string[at : at + length] for at in range(start, 3 * size, size)]
             shared = [_shared(each, lemma) for each in spellings]
@@ -200,7 +215,7 @@ def _shared(word: str, lemma: str) -> int:
 
 
 def _interpolate(
-    chains: Ints, readings: Ints, strips: Ints, counts: Ints
+    chains: Ints, readings: Ints, strips: Ints, counts: Array
 ) -> tuple[Ints, Ints, Floats]:
     """The keys of the rows, from row 1 on, and each row's likeliest readings and their chances.
 

@@ -88,6 +88,7 @@ class Gaps(NamedTuple):
         hopeless = wordy & ~stopped & (hopeless | ~spaced)
         numbering = (opens | np.roll(hinted, 1)) & (shapes == ord("0")) & (ends - starts < 3)
         hopeless |= np.roll(numbering & ~last, 1) & (shapes == ord("."))  # as in a list
+        hopeless |= (opens | np.roll(hinted, 1)) & ~wordy & (ends - starts == 1)  # a bullet, or >
         left = ((~hopeless | hinted) & ~last & closes(words.opens_token[kept])).nonzero()[0]
         first = opens.take(left)
         spacing = np.where(spaced, _SPACED, _TOUCHING)

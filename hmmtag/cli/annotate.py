@@ -6,6 +6,7 @@ import click
 
 from hmmtag.cli import console, models, options
 from hmmtag.cli.filtering import Filter
+from hmmtag.errors import HmmtagError
 
 
 @click.command(
@@ -43,7 +44,10 @@ def command(
     jobs: int | None,
     quiet: bool,
 ) -> None:
-    """Turn documents into sentences, words, lemmas, tags and features."""
+    """Turn documents into sentences, lemmas, tags and features.
+
+    Each file is a document. The formats text and slash have a sentence on each line.
+    """
     from hmmtag.formats.folders import list_documents
 
     if segmenter and input_format == "conllu":
@@ -53,6 +57,8 @@ def command(
     console.refuse_overwriting(
         output, [*paths, *dictionaries, *map(models.file_of, (name, segmenter))]
     )
+    if not paths:
+        raise HmmtagError("the folder has no file to annotate", files[0])
     if skipped:
         console.note(f"skipped {', '.join(skipped[:5])}{', ...' * (len(skipped) > 5)}", quiet)
     for shape in ("xml", "conllu") if input_format is None else ():

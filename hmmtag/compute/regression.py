@@ -18,11 +18,12 @@ _DAMPING = 0.7  # templates overlap, so that full steps would overshoot
 class Templates:
     """`spec` has the templates between spaces, the most general first.
 
-    One that is given several times has that many weights, and so takes more of the credit.
+    One that is given several times is fitted as that many, and so takes more of the credit.
     """
 
     def __init__(self, facts: str, spec: str) -> None:
-        self.names = spec.split()
+        self.names = list(dict.fromkeys(spec.split()))
+        self._turns = list(map(self.names.index, spec.split()))
         used = np.array([[fact in name for fact in facts] + [True] for name in self.names])
         factors = odd_constants(7, used.size).reshape(used.shape) * used
         self._factors, self._salts = factors[:, :-1], factors[:, -1:]
@@ -58,10 +59,10 @@ class Templates:
         [1, -1, 0]
         """
         numbered = [np.unique(row, return_inverse=True) for row in self.keys(facts)]
-        weights = [np.zeros(len(keys)) for keys, _ in numbered]
+        turns = [(numbered[at][1], np.zeros(len(numbered[at][0]))) for at in self._turns]
         odds = np.zeros(len(counts)) + prior
         for _ in range(sweeps if len(counts) else 0):
-            for (_, ids), own in zip(numbered, weights, strict=True):
+            for ids, own in turns:
                 chance = 1 / (1 + np.exp(-odds))
                 expected = counts * chance
                 slope = np.bincount(ids, yes - expected) - shrinkage * own
@@ -69,6 +70,9 @@ class Templates:
                 step = _DAMPING * np.clip(slope / bend, -1, 1)
                 own += step
                 odds += step.take(ids)
+        weights = [np.zeros(len(keys)) for keys, _ in numbered]
+        for at, (_, own) in zip(self._turns, turns, strict=True):
+            weights[at] += own
         values = np.rint(UNIT * np.concatenate(weights)).astype(np.int64)
         keys = np.concatenate([keys for keys, _ in numbered])[values != 0]
         keys, firsts = np.unique(keys, return_index=True)

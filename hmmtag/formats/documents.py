@@ -85,7 +85,7 @@ def _conllu(page: Page) -> Layout:
     )
     openings, opening_ids = ["", "# newpar\n"], page.opens_paragraph().astype(np.int64)
     for passage, own in page.by_passage():
-        if passage.opens_document and own:
+        if (passage.opens_document or passage.has_first_word) and own:
             opening_ids[own.start] = len(openings)
             openings.append(f"# newdoc id = {printable(passage.document)}\n# newpar\n")
     head: list[Column] = [_listed(openings, opening_ids), b"# sent_id = " + NUMBER + b"\n# text = "]

@@ -1,7 +1,7 @@
 """Reading XML as passages of its text, each with the elements around and within it.
 
 No schema says which elements part sentences, so the text does: where one element ends and the
-next begins, in a parent that has no text of its own, there is a new paragraph. Some names that
+next begins, in a parent that has no running text, there is a new paragraph. Some names that
 HTML and TEI share are known to do so, or not to.
 """
 
@@ -16,16 +16,22 @@ from hmmtag.errors import HmmtagError, quoted
 from hmmtag.formats.elements import Element, Markup, Path
 from hmmtag.formats.passages import LONGEST, VISIBLE, Passage, place_to_cut
 
-_PARAGRAPHS = {"p", "s", "head", "title", "item", "li", "td", "th", "dt", "dd", "caption"}
+_PARAGRAPHS = {"p", "s", "head", "item", "li", "td", "th", "dt", "dd", "caption"}
 _PARAGRAPHS |= {f"h{level}" for level in range(1, 7)}
 _BLOCKS = _PARAGRAPHS | {"div", "br", "note", "blockquote", "pre", "speaker"}
 _SPACED = {"w", "lb", "pb"}  # they part words even with no space beside them
 _INLINE = {"a", "b", "i", "c", "em", "strong", "span", "hi", "emph", "pc", "name", "persname"}
 _INLINE |= _SPACED | {"placename", "orgname", "date", "num", "ref", "sub", "sup", "code"}
 
+_UNREAD = {"script", "style"}
+
 _DEEPEST = 256
 _MOST_EVENTS = 1 << 14  # in one passage
 _GROWTH, _GRACE = 10, 1 << 20  # entities may make a document this many times longer, and then some
+_REMEDIES = {
+    expat.errors.XML_ERROR_JUNK_AFTER_DOC_ELEMENT: "; put one element around all the others",
+    expat.errors.XML_ERROR_UNDEFINED_ENTITY: "; write the character itself, or add a DOCTYPE",
+}
 _DECLARATION = re.compile(rb"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
 _REFERENCE = re.compile(r"&([^\s&;]+);")
 _WRAP = re.compile(r"(?<![\u2e80-\U0003ffff])\n")
@@ -68,6 +74,7 @@ class _Reader:
         self._parts: list[str] = []
         self._size, self._line = 0, 1
         self._markup = Markup([()], [], [])
+        self._glued = self._has_words = False
         self._gap = 0  # the number of tags before the last word
         self._kinds: set[str] = set()  # of the tags since then
 
@@ -80,6 +87,7 @@ class _Reader:
             self._parser.Parse(data, final)
         except expat.ExpatError as error:
             fault = f"this is not well-formed XML: {expat.ErrorString(error.code)}"
+            fault += _REMEDIES.get(expat.ErrorString(error.code), "")
             raise HmmtagError(fault, self._document, error.lineno) from None
         if final:
             self._cut(self._size, len(self._markup.places), last=True)
@@ -127,7 +135,9 @@ class _Reader:
         element, path = Element(name, attributes), self._markup.paths[-1]
         if len(path) >= _DEEPEST:
             raise self._fault(f"the elements are nested over the limit of {_DEEPEST}")
-        if element.kind in _SPACED and attributes.get("break") != "no":
+        if attributes.get("break") == "no":
+            self._glue()
+        elif element.kind in _SPACED:
             self._add(" ", 0)
         self._tag(element, (*path, element))
 
@@ -144,21 +154,39 @@ class _Reader:
 
     def _text(self, text: str) -> None:
         self._locate(len(text))
+        if any(element.kind in _UNREAD for element in self._markup.paths[-1][-1:]):
+            return
         visible = VISIBLE.search(text)
-        if blank := visible.start() if visible else len(text):
+        if (blank := visible.start() if visible else len(text)) and not self._glued:
             self._add(text[:blank], 0)
         if not visible:
             return
-        paths = self._markup.paths
-        depths = list(map(len, paths[self._gap :]))
-        low = min(depths)
-        between = low < min(depths[0], depths[-1]) and not paths[-1][low - 1].has_text
-        if self._kinds & _BLOCKS or (between and not self._kinds <= _INLINE):
+        if self._kinds:
+            self._judge_tags()
+        self._markup.paths[-1][-1].has_text = True
+        self._gap, self._kinds, self._glued = len(self._markup.places), set(), False
+        self._add(text[blank:], blank)
+
+    def _judge_tags(self) -> None:
+        """Whether the tags since the last word part paragraphs, or words, or nothing."""
+        depths = list(map(len, self._markup.paths[self._gap :]))
+        around = self._markup.paths[-1][: min(depths)]
+        running = any(each.has_text for each in around[-2:])
+        running |= any(each.kind in ("p", "s") for each in around)
+        between = len(around) < min(depths[0], depths[-1]) and not self._kinds <= _INLINE
+        if self._kinds & _BLOCKS or (not running and (between or "title" in self._kinds)):
             closing = next((at for at in range(1, len(depths)) if depths[at] > depths[at - 1]), 0)
             self._cut(self._size, self._gap + (closing or len(depths)) - 1)
-        self._markup.paths[-1][-1].has_text = True
-        self._gap, self._kinds = len(self._markup.places), set()
-        self._add(text[blank:], blank)
+        elif between:
+            self._add(" ", 0)
+
+    def _glue(self) -> None:
+        """Drop the whitespace on either side of this place, which is within a word."""
+        text = "".join(self._parts).rstrip()
+        self._parts, self._size, self._glued = [text], len(text), True
+        _, places, runs = self._markup
+        places[self._gap :] = [min(place, len(text)) for place in places[self._gap :]]
+        del runs[bisect_left(runs, [len(text)]) :]
 
     def _add(self, text: str, skipped: int) -> None:
         start = self._character + skipped
@@ -175,9 +203,11 @@ class _Reader:
         own = text[:end]
         if any(element.kind in _PARAGRAPHS for element in paths[min(self._gap, tags)]):
             own = _WRAP.sub(" ", own)  # its lines are only as an editor wrapped the source
+        first = not self._has_words and bool(VISIBLE.search(own))
+        self._has_words |= first
         markup = Markup(paths[: tags + 1], places[:tags], [*runs, [self._size, 0, 0]])
         self._done.append(
-            Passage(own, self._document, 0, self._line, self._opening, True, last, markup)
+            Passage(own, self._document, 0, self._line, self._opening, True, last, first, markup)
         )
         kept = runs[max(bisect_left(runs, [end + 1]) - 1, 0) :] if end < self._size else []
         self._markup = Markup(

@@ -41,6 +41,7 @@ class Passage(NamedTuple):
     opens_document: bool
     opens_paragraph: bool
     closes_document: bool
+    has_first_word: bool = False  # though tags alone have opened its document
     markup: "Markup | None" = None
     given: "Division | None" = None  # its words, if they are already known
 
@@ -62,7 +63,8 @@ def cut_text(chunks: Iterable[str], document: str, whole_lines: bool) -> Iterato
     opens_document = opens_paragraph = True
 
     def taken(start: int, end: int, last: bool = False) -> Passage:
-        text = held[start:end].replace("\n\ufeff", "\n ")  # what joining files leaves
+        # A byte-order mark is left at the start of a line where files were joined.
+        text = ("\n" + held[start:end]).replace("\n\ufeff", "\n ")[1:]
         return Passage(text, document, offset + start, line, opens_document, opens_paragraph, last)
 
     for chunk in chunks:
@@ -79,8 +81,8 @@ def cut_text(chunks: Iterable[str], document: str, whole_lines: bool) -> Iterato
                 ends_paragraph = window[end - 1] == "\n" and long_line and not whole_lines
             else:
                 break
-            if VISIBLE.search(window, 0, end):
-                passages.append(taken(start, start + end))
+            if VISIBLE.search((passage := taken(start, start + end)).text):
+                passages.append(passage)
                 opens_document = opens_paragraph = False
             opens_paragraph |= ends_paragraph
             line += window.count("\n", 0, end)

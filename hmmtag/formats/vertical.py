@@ -93,9 +93,14 @@ def _structure(page: Page) -> _Tags:
 
 def _places(markup: Markup, starts: list[int], ends: list[int]) -> list[int]:
     """The word that each tag comes before. An element that holds part of a word takes all of it."""
-    words = [0]
+    words, opened = [0], -1
     for (before, after), place in zip(pairwise(markup.paths), markup.places, strict=True):
         opening = len(after) > len(before)
+        if not opening and opened == place:  # an empty element stays so
+            words.append(words[-1])
+            opened = -1
+            continue
+        opened = place if opening else -1
         words.append(
             max(words[-1], bisect_right(ends, place) if opening else bisect_left(starts, place))
         )

@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import Array, Bools, Ints, offsets_of, ranges
-from hmmtag.text.characters import CASED, LETTER, LOWER, SPACE, CharacterTable, has, plain
+from hmmtag.text.characters import CASED, LETTER, LOWER, SPACE, UPPER, CharacterTable, has, plain
 from hmmtag.text.text import Spans, Text, runs, string_of
 
 HINT = "\t"  # stands for a line end at which a sentence probably ends
@@ -109,7 +109,11 @@ def _judge(text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints)
         nearby((ends - margins) * breakable) > LONGEST_WRAP,
     )
     finished = _finals(text.codes[last]) == 2
-    going_on = single & has(text.kinds[following], LOWER) & ~finished
+    lettered = text.codes.take(following + 1) == ord(")")  # as in a list: a)
+    going_on = single & has(text.kinds[following], LOWER) & ~finished & ~lettered
+    small = np.add.reduceat(has(text.kinds, LOWER), starts) > 0
+    headline = np.roll(~single, 1) & has(text.kinds[starts], UPPER) & ~small & np.roll(small, -1)
+    headline &= has(text.kinds[following], UPPER) & ~unspaced & has(text.kinds[last], UPPER)
     lengths = ends - margins  # some programs wrap Chinese by characters, however wide
     full = (needed >= _FULL * width) | unspaced & (lengths + needed - widths >= nearby(lengths))
     # Lines of one length that all start with a capital are more likely a list than a paragraph.
@@ -121,7 +125,8 @@ def _judge(text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints)
     wraps = np.where(
         unwrapped,
         full & going_on,
-        going_on | full & (unspaced | (needed >= _NARROWEST_WRAP) & ~listed),
+        going_on
+        | full & (unspaced | (needed >= _NARROWEST_WRAP) & ~(listed | lettered | headline)),
     )
     hyphen = (text.codes[last] == ord("-")) & has(text.kinds[last - 1], LETTER)
     indents = starts - margins
@@ -132,7 +137,10 @@ def _judge(text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints)
             wraps & (unspaced | hyphen & has(text.kinds[following], LETTER)),
             wraps,
             unwrapped,
-            (needed < _SHORT * width) & (width >= _NARROWEST_WRAP) & (text.codes[last] != ord(",")),
+            headline
+            | (needed < _SHORT * width)
+            & (width >= _NARROWEST_WRAP)
+            & (text.codes[last] != ord(",")),
         ],
         [_PARAGRAPH, _NOTHING, _SPACE, _PARAGRAPH, _BREAK],
         _HINT,

@@ -1,4 +1,4 @@
-"""Falling back from Traditional Chinese characters to Simplified ones, at look-up."""
+"""Falling back from Traditional Chinese characters to Simplified ones at look-up, and so on."""
 
 import os
 
@@ -24,6 +24,13 @@ def fallbacks(codes: Ints, counts: Ints) -> Ints:
     seen = np.bincount(codes, counts, minlength=pairs.max() + 1)
     suitable: Ints = pairs[seen[pairs[:, 0]] * _RATIO < seen[pairs[:, 1]]]
     return suitable
+
+
+def sign_fallbacks(codes: Ints) -> Ints:
+    """Pairs as well, for the typeset dashes and ellipsis that these characters lack."""
+    pairs = codes_of("—-–-―-‒-….").reshape(-1, 2)
+    lacking: Ints = pairs[~np.isin(pairs[:, 0], codes)]
+    return lacking
 
 
 def with_fallbacks(pairs: Ints, fold: CharacterTable = plain_codes) -> CharacterTable:

@@ -55,10 +55,10 @@ WORD = LETTER | DIGIT | MARK
 
 # The facts of a gap: three pieces on either side (abc|def), the shapes of the nearer ones (BC|DE),
 # those with their lengths (JK|LM), the shape of what follows after a space (N), and what is
-# usual there (R).
+# usual there (R). A sign with the piece after it counts most, so that a rare -il is learned.
 GAPS = Templates(
     "abcdefBCDEJKLMNR",
-    "RCD RJKLM KLN CcDN cDE CDe BCd Cdef cde abcD",
+    "RCD RJKLM KLN " + "De " * 8 + "CcDN cDE BCd Cdef cde abcD",
 )
 # What is usual at a gap, and the log odds of a cut there before any weight. The lowest bit cuts.
 _JOINED, _CUT, _SURELY_JOINED, _SURELY_CUT = range(4)
@@ -205,6 +205,10 @@ def _usual_gaps(text: Text, in_word: Bools) -> Ints:
     written, beside = text.codes.take(around[1:]), kinds.take(around[::2])
     in_runs, in_words = _run_codes(written), has(beside, WORD)
     gaps[signs] = abs(in_runs[0]) != in_runs[1]  # a negative code is unlike even itself
+    if len(signs) > 1 and np.count_nonzero(doubled := gaps.take(signs) == _JOINED):
+        run = signs.compress(doubled)  # such as --, which stands apart from other signs too
+        edges = np.concatenate([run - 1, run + 1])
+        gaps[edges.compress(gaps.take(edges) == _CUT)] = _SURELY_CUT
     if initials := [found.start() - 1 for found in _AFTER_INITIAL.finditer(text.string)]:
         gaps[np.compress(has(kinds.take(initials), CASED), initials)] = _SURELY_JOINED
     within = in_words[0] & in_words[1]

@@ -29,6 +29,8 @@ def read_pages(
 ) -> Iterator[list[Passage]]:
     """Small files share a page. What a pipe has completed is not kept waiting."""
 
+    reading = reading._replace(remedy=f"{reading.remedy}, or leave it out if it is not text")
+
     def parts() -> Iterator[tuple[list[Passage], bool]]:
         for path in paths:
             urgent = path == STDIN or not os.path.isfile(path)

@@ -76,6 +76,9 @@ def test_the_sentences_do_not_depend_on_how_the_text_was_saved(text):
     [
         (["1. Open the door.", "2. Close the window.", "10. Leave"], "\n"),
         (["Mr. Smith arrived.[1]", "He left.[2][13]", "It rained[4] all day."], " "),
+        (["a) first thing", "b) second thing"], "\n"),
+        (["> Hello there.", "It was over."], " "),
+        (["EXPORTERS FEAR DAMAGE FROM THE RIFT", "Trade friction has raised many fears."], "\n"),
         (["他来了。[1]", "我走了。"], ""),
     ],
 )
@@ -132,12 +135,17 @@ def test_conllu_passes_the_validator():
     assert ud_faults(write("tree.conllu", with_heads(found)), 2) == []
 
 
+def test_a_dash_stands_apart_from_other_signs(universal):
+    found = universal.tag("'Oh!--no,' he cried:--over.--'I think--'")
+    assert [token.text for token in found if "-" in token.text] == ["--"] * 4
+
+
 def test_a_dictionary_gives_words_and_tags():
     write("terms.txt", "New York\tPROPN\nzorp\tVB\n")
     rows = rows_of(
         run("annotate -u terms.txt", "They zorp in New\nYork daily for the fun of it all.")
     )
-    assert rows[1][1:5] == ["zorp", "_", "_", "VB"]
+    assert rows[1][1:5] == ["zorp", "zorp", "VERB", "VB"]
     assert rows[3][1:4] == ["New York", "New York", "PROPN"]
 
 
@@ -207,6 +215,9 @@ def test_conllu_may_be_written_in_another_format():
     assert run("annotate --input-format conllu -f text", given) == "Dogs bark.\nCats\n"
     corpus = ElementTree.fromstring(run("annotate --input-format conllu -f vertical", given))
     assert [len(paragraph) for paragraph in corpus.iter("p")] == [1, 1]
+    assert [
+        each["start"] for each in run_json("annotate --input-format conllu -f jsonl", given)
+    ] == [0, 11]
 
 
 def test_python_objects(universal):
@@ -214,7 +225,8 @@ def test_python_objects(universal):
     assert first[:3] == ("The mice\nwere hiding.", 0, 21)
     assert first.words[1] == hmmtag.Word("mice", "mouse", "NOUN", "NNS", {"Number": "Plur"}, 4, 8)
     assert second.words[1].lemma == "https://example.org/A"
-    assert universal.annotate(" \n") == []
+    assert universal.annotate(" \n") == universal.annotate("\ufeff\n\n") == []
+    assert universal.annotate("\ufeffHi")[0][:3] == ("Hi", 1, 3)
     for wrong in (lambda: universal.annotate(b"a"), lambda: universal.annotate_many("a")):
         with pytest.raises(TypeError):
             wrong()

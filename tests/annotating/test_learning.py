@@ -83,6 +83,11 @@ def test_an_unknown_word_has_a_lemma_and_features():
     assert word[:5] == ("zorglubs", "zorglub", "NOUN", None, {"Number": "Plur"})
 
 
+def test_a_dash_that_the_corpus_lacks_is_tagged_as_its_hyphen():
+    tagger = trained(FRENCH + treebank("-/PUNCT Oui/INTJ"))
+    assert tagger.pairs(["Il", "voit", "—", "…"])[2:] == [("—", "PUNCT"), ("…", "PUNCT")]
+
+
 def test_a_known_lemma_is_preferred():
     nouns = "axes/N/axe aces/N/ace apes/N/ape foxes/N/fox/_ box/N cave/N"
     found = trained(treebank(nouns)).annotate("boxes caves")[0].words

@@ -35,6 +35,11 @@ def outline(source):
             None,
         ),
         ("<d>A title<br/><w>It</w><w>ran</w><c>.</c> So Tom &#38; I left.</d>", None),
+        (
+            "<p>In <title>Emma</title>, <choice><a1>teh</a1><a2>the</a2></choice> end</p>",
+            ["In Emma, teh the end"],
+        ),
+        ('<p>An exam \n<lb break="no"/>\n ple<script>x = 1</script></p>', ["An example"]),
         ("<p><b>Big</b> <i>dogs</i> bark</p>", ["Big dogs bark"]),
         ('<!DOCTYPE d [<!ENTITY me "Tom">]><d>Ask &me;.</d>', ["Ask Tom."]),
         ('<!DOCTYPE html SYSTEM "xhtml.dtd"><html>A caf&eacute;</html>', ["A café"]),
@@ -52,6 +57,7 @@ def test_only_the_text_is_annotated(source, sentences):
             '<d n="1"><p>Hi <b>you</b></p><pb/></d>',
             '<d n="1"> <p> <s> Hi <b> you </b> </s> </p> <pb/> </d>',
         ),
+        ('<p>exam<lb break="no"/>ple</p>', '<p> <lb break="no"/> <s> example </s> </p>'),
         ("<d><s>It ran</s><s>So</s></d>", "<d> <s> It ran </s> <s> So </s> </d>"),
         ("<d>un<b>like</b>ly</d>", "<d> <b> <p> <s> unlikely </s> </p> </b> </d>"),
         (
@@ -62,6 +68,10 @@ def test_only_the_text_is_annotated(source, sentences):
 )
 def test_the_inputs_own_elements_stay(source, expected):
     assert outline(source) == expected
+
+
+def test_an_xml_file_is_a_document():
+    assert run(XML, "<c><p>Hi.</p><p>Yo.</p></c>").count("# newdoc id = <stdin>") == 1
 
 
 def test_offsets_are_into_the_file():

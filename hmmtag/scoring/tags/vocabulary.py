@@ -24,7 +24,7 @@ from hmmtag.scoring.tags.looks import CHAINS, WITHOUT_LISTS, Looks, in_any_case,
 from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import ENTRY, Folds, Words, caseless_form, joined
 from hmmtag.text.characters import LOWER, UPPER, has
-from hmmtag.text.simplified import fallbacks
+from hmmtag.text.simplified import fallbacks, sign_fallbacks
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, word_list
 
@@ -65,6 +65,7 @@ class Vocabulary:
         text, spans = word_list(symbols)
         frequency = np.bincount(columns, counts)
         self.fallbacks = fallbacks(text.codes, frequency.repeat(spans.ends - spans.starts + 1))
+        self.fallbacks = np.vstack([self.fallbacks, sign_fallbacks(text.codes)])
         folds = self._folds = Folds.of(self.fallbacks)
         kinds = np.bitwise_or.reduceat(text.kinds, spans.starts)
         rarer_case = min(frequency @ has(kinds, UPPER), frequency @ has(kinds, LOWER))
