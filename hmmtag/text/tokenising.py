@@ -76,6 +76,7 @@ _LEFT_SELF_RIGHT = np.array([[-1], [0], [1]])
 _THIS_AND_NEXT = np.array([[0], [1]])
 _AROUND = np.arange(-2, 4)[:, None]
 _LENGTHS = np.arange(256, 261)  # factors that tell a shape of each length apart, up to 4
+_NO_CHUNKS = np.array([-1, -1])  # beyond either end of a text
 _BACK = np.arange(SPLIT_BITS)
 
 
@@ -109,9 +110,10 @@ class Pieces:
         if text.present & DIGIT:
             digits = has(kinds, DIGIT)
             turns = (in_word[:-1] & (digits[:-1] != digits[1:])).nonzero()[0]
-            if len(turns):  # a word that turns more than once, such as 3f2a, is a code
+            if len(turns):  # a word that turns more than once, such as 3f2a, is a code; so is 5G
                 words = (~in_word).nonzero()[0].searchsorted(turns)
-                in_word[turns] = np.bincount(words).take(words) > 1
+                named = has(kinds.take(turns + 1), UPPER) & ~in_word.take(turns + 1)
+                in_word[turns] = named | (np.bincount(words).take(words) > 1)
         if len(links := find_links(text)):  # the letter before an apostrophe may go with it: n't
             marks = links.compress(plain_codes(text.codes.take(links)) == _APOSTROPHE)
             marks = marks.compress(has(kinds.take(marks - 1) & kinds.take(marks + 1), LETTER))
@@ -126,7 +128,7 @@ class Pieces:
     def facts(self) -> Ints:
         """The facts of `GAPS`. A piece beyond a space counts as 0."""
         around, codes = self._left + _AROUND, self.text.codes
-        chunks = offsets_of(self._apart).take(around, mode="wrap")
+        chunks = np.concatenate([offsets_of(self._apart), _NO_CHUNKS]).take(around)
         touching = chunks == chunks[2]
         starts, ends = (each.take(around[1:], mode="wrap") for each in (self.starts, self.ends))
         starts[4] = ends[2] + (codes.take(ends[2]) != ord("\n"))  # what follows takes a spare row

@@ -16,6 +16,8 @@ from hmmtag.formats import corpus
 from hmmtag.model.document import parse
 from hmmtag.model.tally import Tally
 from hmmtag.model.tally_rows import read_tally, write_tally
+from hmmtag.text.text import Text
+from hmmtag.text.tokenising import Pieces
 from tests import strategies
 from tests.public import ROOT
 from tests.running import LABELLED, TAGGED, error_of, run, run_json, write
@@ -48,6 +50,12 @@ def test_words_and_sentences_follow_the_treebank(text, expected):
 def test_tag_shares_the_tokeniser():
     tokens = trained(FRENCH).tag("Le 13. du jour, dit-il, a 20 000 chats.")
     assert "|".join(token.text for token in tokens) == "Le|13.|du|jour|,|dit|-il|,|a|20 000|chats|."
+
+
+@given(strategies.lines)
+def test_the_facts_of_a_gap_do_not_depend_on_other_lines(line):
+    alone, among = (Pieces(Text(text)).facts() for text in (f"{line}\n", f"a b\n{line}\nc d\n"))
+    assert alone.tolist() == among.tolist()
 
 
 def test_a_token_of_several_words_has_a_range_and_one_span():
