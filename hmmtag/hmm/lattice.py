@@ -70,6 +70,10 @@ class Lattice(ABC):
     def pull(self, weights: Array, backward: Floats) -> Floats:
         """One step of the backward algorithm, on (states, lanes)."""
 
+    def for_tracing(self) -> "Lattice":
+        """As much of it as `trace_back` needs."""
+        return self
+
     def path_edges(self, path: Ints, positions: Ints) -> Floats:
         """The natural-log score of the edge that a path takes at each of these positions."""
         left_behind = path.take(positions - self.order, mode="clip") * (positions >= self.order)

@@ -102,6 +102,9 @@ class ContextLattice(Lattice):
         path[:, 0] = pointers[:-1]
         return pointers[-1:]
 
+    def for_tracing(self) -> "ContextLattice":
+        return ContextLattice(self.lanes, self.scores[:0].copy())
+
     def best_before(self, table: Ints, positions: Ints, states: Ints) -> Ints:
         origins = np.arange(self.slots)[:, None] * self.slots + states // self.slots
         costs: Ints = self.lanes.pick(table, positions - 1, origins) & _SCORE

@@ -24,6 +24,7 @@ def best_path(stream: Stream) -> Ints:
         lattice = stream.lattice(lanes)
         table, last_scores = fill_table(lattice, entries[-1])
         entries.append(last_scores)
+        lattice = lattice.for_tracing()  # so that two windows' scores are never held at once
         if waiting:
             last = trace(lattice, table[:FIRST_CHECK, :, :1].copy(), 0)[1]
             traced.append((*trace(*waiting, last), last))

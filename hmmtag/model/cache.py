@@ -158,6 +158,8 @@ def _read(path: str, key: str) -> Compiled:
     header, body = memory[8:end], np.frombuffer(memory, np.uint8)[end + -end % _PAGE :]
     if zlib.crc32(_page_sums(body).data, zlib.crc32(header)) != int.from_bytes(memory[:4]):
         raise ValueError("damaged")
+    with suppress(AttributeError, OSError):  # the check touched every page, and a run may need few
+        memory.madvise(mmap.MADV_DONTNEED)
     stored_key, values, layout = json.loads(header)
     if stored_key != key:
         raise ValueError("renamed")

@@ -16,7 +16,7 @@ from hmmtag.scoring.tags.looks import CHAINS, Looks
 from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import SLOTS
 
-GUESS_CELLS = 1 << 17  # words times tags that are guessed at once
+GUESS_CELLS = 1 << 16  # words times tags that are guessed at once
 
 
 class GuesserTables(NamedTuple):
