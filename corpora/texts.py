@@ -42,7 +42,7 @@ def _paragraphs(text: str) -> list[str]:
 
 
 def masc(shelves: Shelves) -> Iterator[str]:
-    """Its tags are dropped. So are its Wall Street Journal files, which are in other test sets."""
+    """Its tags are dropped. So are its Wall Street Journal files, a common test set."""
     for path in sorted(shelves.nltk.glob("masc_tagged/*/*.txt")):
         if not path.name.startswith("wsj_"):
             for line in _read(path).splitlines():
@@ -128,19 +128,19 @@ def pubmed(_: Shelves) -> Iterator[str]:
         yield from (abstract["QUESTION"], *abstract["CONTEXTS"], abstract["LONG_ANSWER"])
 
 
-# Each reader, and the most words to take from it.
+# Each reader, and the most words to take from it. More would need harder pruning.
 SOURCES: dict[Callable[[Shelves], Iterator[str]], int] = {
-    masc: 560_000,
-    framenet: 800_000,
-    reviews: 180_000,
-    fiction: 160_000,
-    poetry: 60_000,
-    speeches: 80_000,
-    manual: 100_000,
-    definitions: 100_000,
+    masc: 160_000,
+    framenet: 220_000,
+    reviews: 60_000,
+    fiction: 40_000,
+    poetry: 20_000,
+    speeches: 20_000,
+    manual: 40_000,
+    definitions: 40_000,
     wordnet: 300_000,
     onestop: 200_000,
     ntrex: 60_000,
     wiki: 120_000,
-    pubmed: 200_000,
+    pubmed: 310_000,
 }

@@ -5,7 +5,6 @@ import importlib
 import pytest
 
 import hmmtag
-from hmmtag.model.writing import dump
 from tests.public import ROOT
 from tests.running import write
 
@@ -36,9 +35,7 @@ def test_held_out_sentences_stay_out_of_the_text(recipe, english):
 def test_pruning_keeps_the_words_and_the_contexts_that_decide(recipe):
     treebank = hmmtag.train([[("we", "P"), ("walk", "V")]]).counts()
     taught = hmmtag.train([[("a", "D"), ("walk", "N")], [("a", "D"), ("dog", "N")]]).counts()
-    model = hmmtag.load(
-        write("m.yaml", dump(recipe("combine").combined(treebank, taught)))
-    ).counts()
+    model = hmmtag.load(write("m.yaml", recipe("combine").combined(treebank, taught))).counts()
     names = [None, *(model.symbols[symbol] for symbol in model.emission.columns)]
     pairs = zip(model.context.previous, model.context.unit, strict=True)
     inner = {(names[previous], names[unit]) for previous, unit in pairs if previous and unit}

@@ -29,7 +29,7 @@ class Settings(NamedTuple):
     tag_given_tag_and_word: Smoothing = Smoothing(1.9, 0.9, 0.59)  # and the tag before that word
     word_given_two_tags: Smoothing = Smoothing(2.7, 0.0, 0.34)  # its own, and the one before
     word_given_three_tags: Smoothing = Smoothing(0.02, 0.15, 0.25)
-    word_given_word: Smoothing = Smoothing(0.25, 0.73, 0.27)  # the word before, and both tags
+    word_given_word: Smoothing = Smoothing(0.25, 0.73, 0.45)  # the word before, and both tags
     ending_given_two_tags: Smoothing = Smoothing(4.7, 0.74, 0.64)  # its last two characters
     ending_given_word: Smoothing = Smoothing(0.21, 0.86, 0.58)  # the word before, and both tags
     case_given_case: Smoothing = Smoothing(6.7, 0.0, 0.76)  # that of the word before, and both tags
@@ -46,8 +46,8 @@ class Settings(NamedTuple):
 
     # From the guess to a word's candidates and their scores.
     other_case_share: float = 0.55  # the most that its spellings in other cases can weigh
-    opening_other_case_share: float = 0.8  # the same, for a capitalised word that opens a sentence
-    other_case_strength: float = 2.8  # with this many tokens, they weigh half of that
+    opening_other_case_share: float = 0.95  # the same, for a capitalised word that opens a sentence
+    other_case_strength: float = 1.5  # with this many tokens, they weigh half of that
     guess_strength: float = 1.15  # tokens that the guess is worth, for each square root of its tags
     beam: float = 1 / 145  # a tag with a smaller part of the best tag's chance is no candidate
     unknown_word_weight: float = 1.9  # of log P(tag | word), for a word that the corpus lacks
