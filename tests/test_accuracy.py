@@ -15,9 +15,12 @@ def report(arguments):
     return run_json(f"evaluate -f json {arguments}")[0]
 
 
-@pytest.mark.parametrize(("model", "floor"), [("en-upos", 0.953), ("en-penn", 0.947)])
-def test_english(model, floor):
-    assert report(f"-m {model} '{EWT['test']}'")["accuracy"] >= floor
+@pytest.mark.parametrize(
+    ("model", "web", "genres"), [("en-upos", 0.963, 0.968), ("en-penn", 0.958, 0.96)]
+)
+def test_english(model, web, genres):
+    assert report(f"-m {model} '{EWT['test']}'")["accuracy"] >= web
+    assert report(f"-m {model} '{public.GUM}'")["accuracy"] >= genres
 
 
 def test_english_from_the_treebank_alone():

@@ -6,7 +6,7 @@ It is for words of ASCII letters, digits and signs. Folding other characters has
 import re
 from collections import Counter, defaultdict
 from itertools import product
-from math import log, prod, sqrt
+from math import exp, log, prod, sqrt
 from typing import NamedTuple
 
 CASES = ("small", "capitalised", "capitals", "caseless", "numeric", "symbolic", "edge")
@@ -230,6 +230,14 @@ class Reference:
             for name, gain in gains.items()
             if b is not EDGE or name not in NOT_AT_STARTS
         )
+
+    def lift(self, tag):
+        """What a word's chance of this tag is multiplied by, to choose its candidates."""
+        moves = {(s, t): self.counts["tag", s][t] for s in self.tags for t in self.tags}
+        into = Counter({s: moves[s, tag] for s in self.tags})
+        out_of = Counter({s: sum(moves[s, t] for t in self.tags) for s in self.tags})
+        mean = sum(share(into, s) * log(share(into, s) / share(out_of, s)) for s in +into)
+        return exp(self.settings.lift_power * mean)
 
     def word_score(self, word, tag, caseless, opening):
         settings = self.settings

@@ -54,6 +54,7 @@ def test_scores_follow_the_formulas(corpus, line, settings, alpha, listed):
 def test_a_word_keeps_its_likeliest_tags(corpus, word):
     reference = Reference(corpus, TUNED)
     chances = reference.guesser.chances(word, reference.caseless([word]), opening=True)
+    chances = {tag: chance * reference.lift(tag) for tag, chance in chances.items()}
     kept = [chances[reading.tokens[0].tag] for reading in hmmtag.train(corpus).nbest([word], 9)]
     best = sorted(chances.values(), reverse=True)[:SLOTS]
     assert sorted(kept, reverse=True) == pytest.approx(

@@ -58,7 +58,7 @@ def test_the_model_still_decides_the_rest(entries, line, words):
         ("zorp 4 BRAND", "the zorp is here", "the/DT zorp/BRAND is/VBZ here/RB"),
         ("New York\tNNP", "in New York.", "in/IN New_York/NNP ./."),
         ("云杉木 nz", "我 买 云杉木桌", "我/r 买/v 云杉木/nz 桌/Ng"),
-        ("AI ACRONYM", "AIDS", "AIDS/NN"),
+        ("AI ACRONYM", "AIDS", "AIDS/NNP"),
         ("蓝莓酱 nz", "我买蓝莓酱", "我/r 买/v 蓝莓酱/nz"),
     ],
 )

@@ -71,6 +71,11 @@ def test_an_unknown_word_does_not_spoil_its_neighbours():
     assert run("tag", "Zorblat sat on the mat") == "Zorblat/NNP sat/VBD on/IN the/DT mat/NN\n"
 
 
+def test_a_rare_use_of_a_word_wins_where_its_context_foretells_it():
+    assert "swim/VB" in run("tag", "I like to swim").split()
+    assert "back/VB" in run("tag", "Janet will back the bill.").split()
+
+
 def test_tokenized_trusts_the_spaces():
     (found,) = run_json("tag --tokenized -f jsonl", "doesn't go, 我爱北京 .")
     assert [token["text"] for token in found["tokens"]] == ["doesn't", "go,", "我爱北京", "."]

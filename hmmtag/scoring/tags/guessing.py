@@ -29,6 +29,7 @@ class GuesserTables(NamedTuple):
     type_prior: Floats  # P(tag) over word types
     chain_weights: Floats
     log_prior: Floats  # log P(tag) over tokens
+    lifts: Floats  # what a tag's chance is multiplied by, only to choose the candidates
 
 
 def chain_of_columns(chains: int) -> Ints:
@@ -115,9 +116,11 @@ class Guesser:
         return mixed
 
     def _keep_likeliest(self, entries: Records, chances: Floats, known: bool) -> None:
-        tags, best = _likeliest(chances)
+        tags, best = _likeliest(chances * (lifts := self.tables.lifts))
         word_weight, prior_weight = self._weights(known)
-        logs = word_weight * np.log(best) - prior_weight * self.tables.log_prior.take(tags)
+        logs = word_weight * np.log(
+            best / lifts.take(tags)
+        ) - prior_weight * self.tables.log_prior.take(tags)
         entries["roles"][:, : tags.shape[1]] = tags + 1
         entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
         entries["size"] = np.add.reduce(best >= best[:, :1] * self._settings.beam, 1)

@@ -105,7 +105,7 @@ class ContextScorer:
         own = entry["scores"][0, : len(roles)].astype(int) - self._contexts.role_scores[roles]
         tags = self._role_tags[roles]
         chances = self._guesser.chances_of(tags, own, bool(entry["known"][0]))
-        return list(zip(tags.tolist(), chances.tolist(), strict=True))
+        return sorted(zip(tags.tolist(), chances.tolist(), strict=True), key=lambda each: -each[1])
 
     def _entries(self, text: Text, words: Spans, caseless: Bools, offsets: Ints) -> Records:
         ignoring_case = np.count_nonzero(caseless)

@@ -191,8 +191,23 @@ class Vocabulary:
             type_counts / type_counts.sum(),
             weights,
             self._log_prior,
+            np.exp(settings.lift_power * _foretold(self._model)),
         )
         return Guesser(tables, settings), evidence
+
+
+def _foretold(model: Model) -> Floats:
+    """How far the tag before raises the log of each tag's chance, on average where it occurs.
+
+    A verb after `to` can win from a small chance, where an adjective seldom can.
+    """
+    before, tags, counts, _ = model.transition
+    before, tags, counts = (each[counts > 0] for each in (before, tags, counts))
+    totals = np.bincount(tags, counts, len(model.tags))
+    shares = counts / totals.take(tags)
+    logs = np.log(shares * totals.sum() / np.bincount(before, counts).take(before))
+    means: Floats = np.bincount(tags, shares * logs, len(model.tags)).astype(float)
+    return means
 
 
 def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[Floats, Ints, Ints, Floats]:
