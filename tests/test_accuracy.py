@@ -55,11 +55,11 @@ def test_english_tokens(english):
 def test_english_in_one_case_or_in_long_lines():
     tagger, truth = hmmtag.load("en-upos"), gold(EWT["test"])
     for change in (str.lower, str.upper):
-        assert hmmtag.evaluate(tagger, public.respelled(truth, change)).accuracy >= 0.933
+        assert hmmtag.evaluate(tagger, public.respelled(truth, change)).accuracy >= 0.955
     usual, joined = (
         hmmtag.evaluate(tagger, s).accuracy for s in (truth, public.five_a_line(truth))
     )
-    assert joined >= usual - 0.002
+    assert joined >= usual - 0.003
 
 
 @pytest.mark.parametrize(

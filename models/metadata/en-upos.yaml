@@ -1,6 +1,6 @@
-source: UD English Web Treebank 2.16, training set, by Stanford University and the Universal Dependencies contributors
+source: UD English Web Treebank 2.16, training set, by Stanford University and the Universal Dependencies contributors; and model-labelled text of many genres, which models/README.md credits
 terms: CC BY-SA 4.0
-temperature: 1.9
+temperature: 2.3
 meanings:
   "ADJ": adjective
   "ADP": preposition or postposition

@@ -1,6 +1,6 @@
-source: People's Daily, January 1998, labelled by the Institute of Computational Linguistics, Peking University
-terms: No licence comes with the corpus. Treat this model as research data.
-temperature: 2.2
+source: People's Daily, January 1998, labelled by the Institute of Computational Linguistics, Peking University; and the word list of cutword
+terms: No licence comes with the corpus. Treat this model as research data. The list is under Apache 2.0.
+temperature: 2.4
 meanings:
   "Ag": adjectival morpheme
   "Bg": distinguishing morpheme

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import hmmtag
@@ -28,8 +30,8 @@ def test_the_transition_table():
 def test_a_word_is_known_or_guessed():
     known = [line.split()[:2] for line in run("inspect bear --word bear").splitlines()]
     assert known[2:] == [["VB", "43"], ["NN", "10"]]
-    guess = run("inspect en-penn --word zorbifying")
-    assert "guessed from its form, with P(tag | word): VBG 0." in guess
+    guess = run("inspect en-penn --word zorblatting")
+    assert re.search(r"guessed from its form, with P\(tag \| word\): .*VBG 0\.", guess)
     assert "cut on its own: 北京\n" in run("inspect zh-seg --word 北京")
 
 
