@@ -43,15 +43,22 @@ class Segmenter(Analyser):
     def segment(self, text: str, *, search: bool = False) -> list[str]:
         """The words of a text. With `search`, also the known words inside or across them."""
         with without_line:
-            return self._words([_checked(text)], search)[0]
+            if search:
+                return next(self.segment_many([text], search=True))
+            # One line needs no rows, and laying them out would take a twentieth of the call.
+            original = Text.of_lines([_checked(text)])
+            normal, _ = excerpt = self.scorer.normalised(original)
+            _, (_, _, cuts) = self.decode(normal, *self.scorer.read(normal))
+        return original.words(excerpt.to_original(normal.between_cuts(cuts)))
 
     def segment_many(self, texts: Iterable[str], *, search: bool = False) -> Iterator[list[str]]:
         """`segment` for each text, lazily, and far faster than one by one."""
-        return in_batches(_each_checked(texts), partial(self._words, search=search), len)
 
-    def _words(self, texts: list[str], search: bool) -> list[list[str]]:
-        analysis = self.analyse(Text.of_lines(texts), search=search)
-        return analysis.by_row(analysis.text.words(analysis.spans))
+        def words(batch: list[str]) -> list[list[str]]:
+            analysis = self.analyse(Text.of_lines(batch), search=search)
+            return analysis.by_row(analysis.text.words(analysis.spans))
+
+        return in_batches(_each_checked(texts), words, len)
 
     def tokenize(self, text: str, *, search: bool = False, confidence: bool = False) -> list[Token]:
         """The words of a text with their offsets, and their posteriors if `confidence` is set."""
