@@ -22,6 +22,7 @@ from hmmtag.text.text import Spans, Text, codes_of, string_of, word_list
 WIDTH = 8  # readings for each word
 IMPOSSIBLE = -100.0
 
+_LEAST_CHANCE = 1e-4
 _LONGEST_ENDING = 7
 _ENDING_BACKOFF = 2.0  # how much a shorter ending counts, for each reading of a longer one
 _WORD_BACKOFF = 1.0  # how many tokens its ending counts for, in a known word
@@ -238,28 +239,27 @@ def _interpolate(
         amounts = (counts if whole else shares * np.where(strips < step, 1, step == 0))[active]
         cells, sums = sum_by_key(rows * size + readings[active], amounts)
         variety = np.maximum(np.bincount(cells // size, sums > 0), 1)
-        backoff = (_WORD_BACKOFF if whole else _ENDING_BACKOFF * variety) * np.full(
-            len(found), step > 0
-        )
+        backoff = np.where(whole, _WORD_BACKOFF, _ENDING_BACKOFF * variety * (step > 0))
         above = parents[active[firsts]]
         inherited = np.arange(len(found))[:, None] * size + choices[above]
         cells, sums = sum_by_key(
             np.append(cells, inherited), np.append(sums, chances[above] * backoff[:, None])
         )
-        owners = cells // size
-        sums /= np.bincount(owners, sums)[owners]
-        order = np.argsort(owners - sums / 2, kind="stable")
-        order = order[sums[order] > 1e-4]
-        ranks = np.arange(len(order)) - owners[order].searchsorted(owners[order])
-        order, ranks = order[ranks < WIDTH], ranks[ranks < WIDTH]
-        new_choices, new_chances = (
-            np.zeros((len(found), WIDTH), np.int64),
-            np.zeros((len(found), WIDTH)),
-        )
-        new_choices[owners[order], ranks] = cells[order] % size
-        new_chances[owners[order], ranks] = sums[order]
+        new_choices, new_chances = _likeliest(*np.divmod(cells, size), sums)
         parents[active] = len(choices) + rows
         going[active] = np.bincount(rows, shares[active])[rows] > 1.5
         keys.append(found)
         choices, chances = np.vstack([choices, new_choices]), np.vstack([chances, new_chances])
     return np.concatenate([np.zeros(0, np.int64), *keys]), choices, chances
+
+
+def _likeliest(rows: Ints, readings: Ints, amounts: Array) -> tuple[Ints, Floats]:
+    """(rows, WIDTH): the readings with the greatest amounts in each row, and their shares of it."""
+    shares = amounts / np.bincount(rows, amounts)[rows]
+    order = np.argsort(rows - shares / 2, kind="stable")
+    ranks = np.arange(len(order)) - rows.searchsorted(rows[order])
+    kept = (ranks < WIDTH) & (shares[order] > _LEAST_CHANCE)
+    order, ranks = order[kept], ranks[kept]
+    choices, chances = np.zeros((rows[-1] + 1, WIDTH), np.int64), np.zeros((rows[-1] + 1, WIDTH))
+    choices[rows[order], ranks], chances[rows[order], ranks] = readings[order], shares[order]
+    return choices, chances

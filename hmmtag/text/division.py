@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import Bools, Ints, offsets_of, ranges
-from hmmtag.text.characters import SPACE, has
+from hmmtag.text.characters import MARK, SPACE, has, kinds_of
 from hmmtag.text.flow import HINT
 from hmmtag.text.text import Spans, Text, codes_of, string_of
 
@@ -70,6 +70,8 @@ class Division(NamedTuple):
         last = closes(self.opens_sentence)
         spaced = last | has(self.text.kinds.take(self.spans.ends), SPACE)
         spaced |= (self.form_ids > 0) & ~closes(self.opens_token)
+        # Normalising would fold a word that starts with a mark into the word before it.
+        spaced |= np.roll(has(kinds_of(codes.take(starts)), MARK | SPACE), -1)
         lengths = ends - starts
         bounds = offsets_of(lengths + spaced)
         codes = codes.take(ranges(starts, lengths + spaced))

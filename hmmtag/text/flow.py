@@ -71,7 +71,7 @@ def flow(text: Text, whole_lines: bool = False) -> Flow:
         gaps[line_ends == 1] = _BREAK
     elif (single := line_ends[lasts] == 1).any():
         margins = np.append(0, spaces[_line_ends(codes) > 1] + 1)
-        gaps[lasts[single]] = _judge(text, chunks, lasts, single, margins)[single]
+        gaps[lasts[single]] = _Lines(text, chunks, lasts, single, margins).endings()[single]
 
     lengths = ends - starts + (gaps != _NOTHING)
     bounds = offsets_of(lengths)
@@ -81,67 +81,87 @@ def flow(text: Text, whole_lines: bool = False) -> Flow:
     return Flow(Text(string_of(flowed)), chunks, bounds[:-1], paragraphs)
 
 
-def _judge(text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints) -> Ints:
-    """What the end of each line is. It is `single` unless a blank line follows."""
-    firsts = np.append(0, lasts[:-1] + 1)
-    starts, ends = chunks.starts[firsts], chunks.ends[lasts]
-    margins = margins[margins.searchsorted(starts, side="right") - 1]
-    wide = _widths(text.codes) == 2
-    columns = offsets_of(wide.view(np.int8) + 1)
-    widths = columns[ends] - columns[margins]
-    following, last = np.roll(starts, -1), ends - 1
-    unspaced = wide[last] | wide[following]
-    words = runs(~wide & ~has(text.kinds, SPACE))
-    word_ends = np.append(words.ends, 0)[words.ends.searchsorted(following, side="right")]
-    needed = widths + np.where(wide[following], 2, word_ends - following + 1)
+class _Lines:
+    """The measures of a text's lines. A line's end is `single` unless a blank line follows."""
 
-    blocks = np.append(0, (~single[:-1]).cumsum())
-    window = np.arange(len(ends)) + np.arange(-_NEARBY, _NEARBY + 1)[:, None]
-    together = (blocks.take(window, mode="clip") == blocks) & (window >= 0) & (window < len(ends))
+    def __init__(
+        self, text: Text, chunks: Spans, lasts: Ints, single: Bools, margins: Ints
+    ) -> None:
+        """`lasts` has the last chunk of each line, and `margins` the places where lines begin."""
+        firsts = np.append(0, lasts[:-1] + 1)
+        self.text, self.single = text, single
+        self.starts, ends = chunks.starts[firsts], chunks.ends[lasts]
+        self.last, self.following = ends - 1, np.roll(self.starts, -1)  # on either side of its end
+        margins = margins[margins.searchsorted(self.starts, side="right") - 1]
+        self.indents, self.lengths = self.starts - margins, ends - margins
 
-    def nearby(values: Array) -> Ints:
-        most: Ints = (values.take(window, mode="clip") * together).max(axis=0)
+        wide = _widths(text.codes) == 2
+        columns = offsets_of(wide.view(np.int8) + 1)
+        self.widths = columns[ends] - columns[margins]
+        self.unspaced = wide[self.last] | wide[self.following]
+        self.breakable = (lasts > firsts) | (self.widths > self.lengths)  # unlike one long URL
+        word_ends = runs(~wide & ~has(text.kinds, SPACE)).ends
+        word_ends = np.append(word_ends, 0)[word_ends.searchsorted(self.following, side="right")]
+        self.next_word = np.where(wide[self.following], 2, word_ends - self.following + 1)
+
+        blocks = np.append(0, (~single[:-1]).cumsum())
+        self._window = np.arange(len(ends)) + np.arange(-_NEARBY, _NEARBY + 1)[:, None]
+        self._together = blocks.take(self._window, mode="clip") == blocks
+        self._together &= (self._window >= 0) & (self._window < len(ends))
+
+    def endings(self) -> Ints:
+        """What each line's end becomes."""
+        codes, kinds = self.text.codes, self.text.kinds
+        last, following = self.last, self.following
+        width, needed = self._nearby(self.widths * self.breakable), self.widths + self.next_word
+        unwrapped = self._nearby(self.lengths * self.breakable) > LONGEST_WRAP
+        full = needed >= _FULL * width
+        # Some programs wrap Chinese by characters, however wide.
+        full |= self.unspaced & (self.lengths + self.next_word >= self._nearby(self.lengths))
+        short = (needed < _SHORT * width) & (width >= _NARROWEST_WRAP) & (codes[last] != ord(","))
+
+        finished = _finals(codes[last]) == 2
+        lettered = codes[following + 1] == ord(")")  # as in a list: a)
+        going_on = self.single & has(kinds[following], LOWER) & ~finished & ~lettered
+        headline = self._headlines()
+        apart = lettered | headline | self._listed(going_on) | (needed < _NARROWEST_WRAP)
+        wraps = np.where(unwrapped, full & going_on, going_on | full & (self.unspaced | ~apart))
+        hyphen = (codes[last] == ord("-")) & has(kinds[last - 1] & kinds[following], LETTER)
+        return np.select(
+            [
+                finished & self._before_indent(),
+                wraps & (self.unspaced | hyphen),
+                wraps,
+                unwrapped,
+                headline | short,
+            ],
+            [_PARAGRAPH, _NOTHING, _SPACE, _PARAGRAPH, _BREAK],
+            _HINT,
+        )
+
+    def _nearby(self, values: Array) -> Array:
+        """The greatest value among the lines around each, up to a blank line."""
+        most: Array = (values.take(self._window, mode="clip") * self._together).max(axis=0)
         return most
 
-    breakable = (lasts > firsts) | (widths > ends - margins)  # unlike a line that is one long URL
-    width, unwrapped = (
-        nearby(widths * breakable),
-        nearby((ends - margins) * breakable) > LONGEST_WRAP,
-    )
-    finished = _finals(text.codes[last]) == 2
-    lettered = text.codes.take(following + 1) == ord(")")  # as in a list: a)
-    going_on = single & has(text.kinds[following], LOWER) & ~finished & ~lettered
-    small = np.add.reduceat(has(text.kinds, LOWER), starts) > 0
-    headline = np.roll(~single, 1) & has(text.kinds[starts], UPPER) & ~small & np.roll(small, -1)
-    headline &= has(text.kinds[following], UPPER) & ~unspaced & has(text.kinds[last], UPPER)
-    lengths = ends - margins  # some programs wrap Chinese by characters, however wide
-    full = (needed >= _FULL * width) | unspaced & (lengths + needed - widths >= nearby(lengths))
-    # Lines of one length that all start with a capital are more likely a list than a paragraph.
-    listed = (
-        (together.sum(axis=0) > _NEARBY + 3)
-        & ~nearby(going_on)
-        & nearby(has(text.kinds[starts], CASED))
-    )
-    wraps = np.where(
-        unwrapped,
-        full & going_on,
-        going_on
-        | full & (unspaced | (needed >= _NARROWEST_WRAP) & ~(listed | lettered | headline)),
-    )
-    hyphen = (text.codes[last] == ord("-")) & has(text.kinds[last - 1], LETTER)
-    indents = starts - margins
-    hanging = np.roll(single & (np.roll(indents, -1) >= indents), -1)
-    return np.select(
-        [
-            (np.roll(indents, -1) > indents + 1) & finished & ~hanging,
-            wraps & (unspaced | hyphen & has(text.kinds[following], LETTER)),
-            wraps,
-            unwrapped,
-            headline
-            | (needed < _SHORT * width)
-            & (width >= _NARROWEST_WRAP)
-            & (text.codes[last] != ord(",")),
-        ],
-        [_PARAGRAPH, _NOTHING, _SPACE, _PARAGRAPH, _BREAK],
-        _HINT,
-    )
+    def _headlines(self) -> Bools:
+        """The first lines that are in capitals, above a line that is not."""
+        kinds = self.text.kinds
+        small = np.add.reduceat(has(kinds, LOWER), self.starts) > 0
+        capitals = has(kinds[self.starts] & kinds[self.last] & kinds[self.following], UPPER)
+        found: Bools = np.roll(~self.single, 1) & capitals & ~small & np.roll(small, -1)
+        return found
+
+    def _listed(self, going_on: Bools) -> Bools:
+        """Many lines of which none goes on in small letters are more likely a list than prose."""
+        many = self._together.sum(axis=0) > _NEARBY + 3
+        cased = self._nearby(has(self.text.kinds[self.starts], CASED))
+        found: Bools = many & cased & ~self._nearby(going_on)
+        return found
+
+    def _before_indent(self) -> Bools:
+        """The next line is indented, and is not the first of several such."""
+        following = np.roll(self.indents, -1)
+        hanging = np.roll(self.single & (following >= self.indents), -1)
+        found: Bools = (following > self.indents + 1) & ~hanging
+        return found

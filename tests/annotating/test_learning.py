@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import hmmtag
@@ -175,6 +175,7 @@ def test_a_damaged_tally_is_named(rows):
         st.lists(st.tuples(strategies.words, st.booleans()), min_size=1), min_size=1, max_size=3
     )
 )
+@example([[("0", True), ("\u200b", True), ("e", True), ("\u0301", False)]])
 def test_any_treebank_gives_a_model_that_works(sentences):
     lines = [
         "".join(
@@ -184,10 +185,11 @@ def test_any_treebank_gives_a_model_that_works(sentences):
         )
         for sentence in sentences
     ]
-    text = " ".join(word for sentence in sentences for word, _ in sentence)
-    found = trained("\n".join(lines)).annotate(text)
-    assert "".join(each.text for each in found).replace("\u200b", "").split() or not text.strip(
-        "\u200b "
+    tagger = trained("\n".join(lines))
+    text = "The end: " + " ".join(word for sentence in sentences for word, _ in sentence)
+    found = "".join(word.text for each in tagger.annotate(text) for word in each.words)
+    assert "".join(found.replace("\u200b", "").split()) == "".join(
+        text.replace("\u200b", "").split()
     )
 
 
