@@ -161,28 +161,34 @@ class Vocabulary:
             del chains[WITHOUT_LISTS:]
         shelf_table = build_table(*map(np.concatenate, zip(*shelves, strict=True)))
         keys = [each.evidence(shelf_table, len(chains)) for each in self._looks]
-        teaching = self._teaching.take(self._examined).nonzero()[0]
-        taught = np.concatenate(keys)[teaching, 1:]
-        forms = self.keys[self._caseless]
-        table = hash_in_order(distinct(np.concatenate([taught[taught != 0], forms, named])))
-        evidence = np.concatenate([table(each).astype(np.int32) for each in keys])
-
+        self._looks.clear()
         type_shares = own.counts / np.bincount(own.rows, own.counts).take(own.rows)
+        whole = self._caseless.take(own.rows)
+        # Each column's keys, tags and amounts. One column at a time keeps the arrays small.
+        columns = [(self.keys.take(own.rows[whole]), own.tags[whole], own.counts[whole])]
+        teaching = self._teaching.take(self._examined).nonzero()[0]
         owners, cells = self._cells_of(self._examined.take(teaching))
-        levels = evidence[teaching.take(owners), 1:]
-        present = levels.ravel().nonzero()[0]
-        cells, whole = cells.take(present // levels.shape[1]), self._caseless.take(own.rows)
+        owners, tags, shares = teaching.take(owners), own.tags.take(cells), type_shares.take(cells)
+        for column in range(1, keys[0].shape[1]):
+            level = np.concatenate([each[:, column] for each in keys]).take(owners)
+            columns.append((level, tags, shares))
+        level = columns.pop()[0]
+        favour = np.full(len(named), settings.same_tag_words)
+        columns.append(
+            (np.append(level, named), np.append(tags, named_tags), np.append(shares, favour))
+        )
+
+        found = [distinct(level.compress(level != 0)) for level, _, _ in columns]
+        table = hash_in_order(np.concatenate(found))
+        evidence = np.concatenate([table(each).astype(np.int32) for each in keys])
         parts = [
-            (levels.take(present), own.tags.take(cells), type_shares.take(cells)),
-            (table(self.keys).take(own.rows[whole]), own.tags[whole], own.counts[whole]),
-            (table(named), named_tags, np.full(len(named), settings.same_tag_words)),
+            _Counts.of(table(level[level != 0]), tags[level != 0], amounts[level != 0], self._tags)
+            for level, tags, amounts in columns
         ]
-        rows, tags, amounts = map(np.concatenate, zip(*parts, strict=True))
-        counts = _Counts.of(rows, tags, amounts, self._tags)
+        counts = _Counts(*map(np.concatenate, zip(*parts, strict=True)))
         by_chain, weights = np.transpose(chains)
-        strengths = np.zeros(counts.rows[-1] + 1)  # each row has that of its column
-        strengths[table(named)] = settings.listed.strength
-        strengths[evidence] = np.append(0, by_chain)[chain_of_columns(len(chains))]
+        by_column = np.append(0, by_chain).take(chain_of_columns(len(chains)))
+        strengths = np.append(0, by_column.repeat(list(map(len, found))))  # of each row
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
         tables = GuesserTables(
             shelf_table,
