@@ -43,7 +43,7 @@ _MISSING = ("NA", "N/A", "n/a", "NaN", "nan", "NULL", "None", "\\N")  # from R, 
 _MANY_TAGS = 6  # so many rows that some would share a tag
 _SPACED = re.compile(r"[^\S\xa0\u202f]+|(?<!\d)\s|\s(?!\d{3})")  # but not within 1 200
 
-_USE_A_TAB = "if the word has a space in it, put a tab after the word"
+_USE_A_TAB = "if the word has a space in it, or the tag is not well known, put a tab after the word"
 _UNNUMBER = "remove the list's numbers or bullets, or put a tab after each word"
 
 

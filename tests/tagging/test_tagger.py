@@ -76,6 +76,12 @@ def test_a_rare_use_of_a_word_wins_where_its_context_foretells_it():
     assert "back/VB" in run("tag", "Janet will back the bill.").split()
 
 
+def test_a_tag_that_a_word_often_had_stays_a_candidate():
+    corpus = [[("we", "PRP"), ("can", "MD")]] * 2500 + [[("a", "DT"), ("can", "NN")]] * 20
+    assert hmmtag.train(corpus).pairs("a can")[1] == ("can", "NN")
+    assert "can/NN" in run("tag", "He opened a can of beans.").split()
+
+
 def test_tokenized_trusts_the_spaces():
     (found,) = run_json("tag --tokenized -f jsonl", "doesn't go, 我爱北京 .")
     assert [token["text"] for token in found["tokens"]] == ["doesn't", "go,", "我爱北京", "."]

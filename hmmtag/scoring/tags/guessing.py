@@ -71,6 +71,10 @@ class Guesser:
         strength = self._settings.guess_strength * np.sqrt(np.count_nonzero(own, 1, keepdims=True))
         chances = (own + strength * chances) / (own.sum(1, keepdims=True) + strength)
         self._keep_likeliest(entries, chances, known=True)
+        least = np.maximum(own.sum(1) * self._settings.sure_share, self._settings.sure_count)
+        sure = np.take_along_axis(own, entries["roles"][:, : self.tags] - 1, 1) >= least[:, None]
+        slots = (sure * np.arange(1, sure.shape[1] + 1)).max(1)
+        entries["size"] = np.maximum(entries["size"], slots)
 
     def chances_of(self, tags: Ints, scores: Ints, known: bool) -> Floats:
         """P(tag | word) for one word's candidates, from their scores, for people to read."""

@@ -49,9 +49,9 @@ class Settings(NamedTuple):
     opening_other_case_share: float = 0.95  # the same, for a capitalised word that opens a sentence
     other_case_strength: float = 1.5  # with this many tokens, they weigh half of that
     guess_strength: float = 1.15  # tokens that the guess is worth, for each square root of its tags
-    beam: float = (
-        1 / 110
-    )  # a tag with a smaller part of the best tag's lifted chance is no candidate
+    beam: float = 1 / 110  # the least part of the best tag's lifted chance that a candidate has
+    sure_count: float = 20.0  # unless the word had that tag so often: a can of beans
+    sure_share: float = 0.007  # and in this share of its tokens
     lift_power: float = 0.8  # how far the choice of candidates favours tags that context foretells
     unknown_word_weight: float = 1.9  # of log P(tag | word), for a word that the corpus lacks
     unknown_prior_weight: float = 1.6  # of log P(tag), which is taken from that
