@@ -191,7 +191,7 @@ def test_public_word_lists_are_read_as_they_are(name):
 def test_errors():
     assert error_of(f"segment -u {write('a.txt', '好 3' + chr(10) + 'Blue Fern')}") == (
         'a.txt:2: "Blue Fern" is not `word [frequency] [tag]`; '
-        "if the word has a space in it, put a tab after the word"
+        "if the word has a space in it, or the tag is not well known, put a tab after the word"
     )
     assert error_of(f"segment -u {write('b.txt', '蓝莓酱'.encode('gbk'))}") == (
         "b.txt:1: the text is not valid utf-8; "
