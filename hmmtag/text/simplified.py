@@ -27,8 +27,8 @@ def fallbacks(codes: Ints, counts: Ints) -> Ints:
 
 
 def sign_fallbacks(codes: Ints) -> Ints:
-    """Pairs as well, for the typeset dashes and ellipsis that these characters lack."""
-    pairs = codes_of("—-–-―-‒-….").reshape(-1, 2)
+    """Pairs as well, for the dashes, ellipsis and brackets that these characters lack."""
+    pairs = codes_of("—-–-―-‒-….【(】)〖(〗)〔(〕)").reshape(-1, 2)
     lacking: Ints = pairs[~np.isin(pairs[:, 0], codes)]
     return lacking
 

@@ -82,6 +82,11 @@ def test_a_tag_that_a_word_often_had_stays_a_candidate():
     assert "can/NN" in run("tag", "He opened a can of beans.").split()
 
 
+def test_signs_that_the_corpus_lacks_are_read_as_their_kin():
+    assert run("tag -m en-upos", "See you soon 😊").split()[-1] == "😊/SYM"
+    assert run("tag", "【新闻】").split() == ["【/w", "新闻/n", "】/w"]
+
+
 def test_tokenized_trusts_the_spaces():
     (found,) = run_json("tag --tokenized -f jsonl", "doesn't go, 我爱北京 .")
     assert [token["text"] for token in found["tokens"]] == ["doesn't", "go,", "我爱北京", "."]

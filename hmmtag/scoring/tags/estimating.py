@@ -25,6 +25,7 @@ from hmmtag.scoring.tags.vocabulary import Vocabulary
 from hmmtag.scoring.tags.words import CASES, EDGE_ENTRY
 from hmmtag.text.addresses import EMAIL, URL
 
+_EMOTICON = ":)"
 _LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
 
 
@@ -43,14 +44,15 @@ def compile_tagger(
     entries["known"] = True
     entries["final"] = np.isin(vocabulary.lower, events.final_words())
     rows = {symbol: vocabulary.symbol_rows[model.symbols.index(symbol)] + 1
-            for symbol in (URL, EMAIL) if symbol in model.symbols}  # fmt: skip
-    either = max(rows.values(), default=0)
+            for symbol in (URL, EMAIL, _EMOTICON) if symbol in model.symbols}  # fmt: skip
+    either = max(rows.get(URL, 0), rows.get(EMAIL, 0))
     tables = TaggerTables(
         vocabulary.fallbacks,
         vocabulary.cased,
         hash_in_order(vocabulary.keys),
         np.concatenate([EDGE_ENTRY, entries]).view(np.int64),
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
+        int(rows.get(_EMOTICON, 0)),
     )
     return tables, contexts, guesser.tables
 

@@ -26,7 +26,7 @@ from hmmtag.scoring.tags.words import (
     joined,
 )
 from hmmtag.text.addresses import address_words, find_addresses
-from hmmtag.text.characters import CASED
+from hmmtag.text.characters import CASED, PICTURE, has
 from hmmtag.text.spelling import keys_of
 from hmmtag.text.text import Spans, Text
 
@@ -41,6 +41,7 @@ class TaggerTables(NamedTuple):
     forms: HashTable  # a word's key -> its row in `entries`
     entries: Ints  # ENTRY records; row 0 is the edge's
     address_rows: Ints  # the rows of the URL class and the e-mail class, or 0
+    emoji_row: int  # that of the emoticon :), which an unknown emoji is read as, or 0
 
 
 class ContextScorer:
@@ -121,6 +122,10 @@ class ContextScorer:
         if len(unknown) and len(find_addresses(text).starts):  # the vocabulary holds no address
             addresses, is_email = address_words(text, words)
             rows[addresses] += self.tables.address_rows.take(is_email) * (rows[addresses] == 0)
+            unknown = (rows == 0).nonzero()[0]
+        if text.present & PICTURE and len(unknown):
+            emoji = has(text.kinds.take(words.starts.take(unknown)), PICTURE)
+            rows[unknown.compress(emoji)] = self.tables.emoji_row
             unknown = (rows == 0).nonzero()[0]
         entries: Array = self.tables.entries.take(np.concatenate([rows, _EDGE_ROW]))
         if len(unknown):
