@@ -108,8 +108,13 @@ def list_words(model: Model, numbering: CharacterTable, size: int) -> Listing:
     corpus, *lists = (_Words.of(*each, numbering) for each in [own, *spelled])
     runs = [_short_runs(corpus, lists, length, size) for length in range(1, SHORT + 1)]
     found, lengths, tails = [], [], []
+    digit, a, b = numbering(codes_of("0ab")).tolist()
+    folded = [digit, a] if a == b else [digit]
     for symbols, lasts, own_lengths, levels in [corpus, *lists]:
         long = (own_lengths > SHORT).nonzero()[0]
+        # Rules keep numbers and Latin words whole, and half of all matches would be within those.
+        solid = np.isin(symbols.take(lasts.take(long) - np.arange(SHORT)[:, None]), folded)
+        long = long.compress(~solid.all(axis=0))
         keys = keys_ending(symbols, lasts.take(long), size)
         lengths.append(own_lengths.take(long))
         found.append((keys[lengths[-1] - 1, np.arange(len(long))], levels.take(long)))
