@@ -5,8 +5,9 @@ import os
 import signal
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from itertools import count
 
+_blocks = count()
 _tidy_ups: list[Callable[[], object]] = []
 
 
@@ -53,9 +54,15 @@ def tune_process() -> None:
     bytes(31 << 20)
 
 
-@cache
 def settle_memory() -> None:
-    """Call this once a long run has done its first block, to keep the process small."""
+    """Call this after each block of a long run, to keep the process small."""
+    if not (block := next(_blocks)):
+        _lay_small_buffers()
+    if block % 64 == 0:  # freed memory between the blocks that are in use adds up otherwise
+        give_back_memory()
+
+
+def _lay_small_buffers() -> None:
     import numpy as np
 
     # numpy keeps seven freed buffers of each size under 1 KB. Made as they are needed, they would
@@ -63,7 +70,6 @@ def settle_memory() -> None:
     # peaks at 93 MB with this function, and at 131 MB without.
     buffers = [np.empty(size, np.uint8) for size in range(1024) for _ in range(7)]
     buffers.clear()
-    give_back_memory()
 
 
 def give_back_memory() -> None:
