@@ -1,6 +1,6 @@
 """python -m tests.benchmarks [SECTION...] prints the named `SECTIONS` as Markdown tables.
 
-RUNS sets the number of alternating runs, and CHART a path for the picture of the headline ratios.
+RUNS sets the number of alternating runs.
 """
 
 import compileall
@@ -13,7 +13,7 @@ from contextlib import chdir
 from importlib.metadata import version
 
 import hmmtag
-from tests.benchmarks import accuracy, chart, chinese, documents, headline, inputs, tagging, wide
+from tests.benchmarks import accuracy, chinese, documents, headline, inputs, tagging, wide
 
 PACKAGES = ("hmmtag", "numpy", "click", "rjieba", "jieba", "python-crfsuite", "nltk", "hmmlearn")
 SECTIONS = {
@@ -48,7 +48,6 @@ SECTIONS = {
 logging.disable(logging.WARNING)
 compileall.compile_dir(hmmtag.__path__[0], quiet=1)  # as pip does, lest every run compile it
 os.environ.pop("PYTHONUNBUFFERED", None)  # it would slow the peers, which write line by line
-picture = os.environ.get("CHART") and os.path.abspath(os.environ["CHART"])
 print(f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}")
 print(", ".join(f"{package} {version(package)}" for package in PACKAGES))
 with tempfile.TemporaryDirectory() as folder, chdir(folder):
@@ -58,5 +57,3 @@ with tempfile.TemporaryDirectory() as folder, chdir(folder):
     for name in names:
         for step in SECTIONS[name]:
             step()
-if picture:
-    chart.draw(headline.ratios, picture)

@@ -31,7 +31,6 @@ TRAIN_CRF = {
     "crf.penn": peer("crf.py", f"train-tagger '{EWT['train']}' '{KEPT}/crf.penn' 5"),
     "crf.seg": peer("crf.py", f"train-segmenter '{DAILY}' '{KEPT}/crf.seg'"),
 }
-ratios = {}
 
 
 def compare(work, beside, ours, theirs, per=1, **options):
@@ -40,7 +39,6 @@ def compare(work, beside, ours, theirs, per=1, **options):
         (our_time,), their_time = seconds(ours, **options), theirs
     else:
         our_time, their_time = seconds(ours, theirs, **options)
-    ratios[work, beside] = their_time / our_time
     row(
         work, beside, shown(our_time / per), shown(their_time / per), f"{their_time / our_time:.2f}"
     )
