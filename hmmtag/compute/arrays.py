@@ -21,7 +21,7 @@ def constants(*values: int, kind: type[np.generic] = np.int64) -> list[Ints]:
     return [np.array(value, kind) for value in values]
 
 
-ZERO, ONE = constants(0, 1)
+(ONE,) = constants(1)
 
 
 def offsets_of(lengths: Ints | Bools, kind: type[np.generic] = np.int64) -> Ints:

@@ -15,7 +15,7 @@ from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.viterbi import best_path, path_scores
 from hmmtag.scoring.cuts.gaps import Gaps
 from hmmtag.scoring.protocol import CutScorer
-from hmmtag.text.boundaries import inside
+from hmmtag.text.boundaries import ends_in, inside
 from hmmtag.text.characters import SPACE, has
 from hmmtag.text.dictionary import Dictionary
 from hmmtag.text.text import Spans, Text
@@ -91,7 +91,7 @@ class Holder(NamedTuple):
     def _outright(self, symbols: Ints, gaps: Gaps, wanted: Spans) -> tuple[Ints, Gaps, Spans]:
         """The model has no score for a space, or for a cut that rules forbid: such entries win."""
         gaps, spaces = gaps.copy(), has(self.text.kinds, SPACE)
-        outright = _ends_in(gaps.joined, wanted)
+        outright = ends_in(gaps.joined, wanted)
         if self.dictionary.spaced:
             outright |= _count_in(spaces, wanted) > 0
         if np.count_nonzero(outright):
@@ -113,7 +113,7 @@ class _Round:
         gaps, (_, _, wanted, banned) = self._gaps.copy(), self._lines
         met = self._are_words(wanted)
         gaps.isolate(wanted.select(met))
-        missed = wanted.select(~met & ~_ends_in(gaps.joined, wanted))
+        missed = wanted.select(~met & ~ends_in(gaps.joined, wanted))
         added = self._chosen(missed) if len(missed.starts) else missed
         splits = self._splits(banned.select(self._are_words(banned)))
         gaps.set(splits, cut=True)
@@ -167,7 +167,7 @@ class _Round:
     def _are_words(self, spans: Spans) -> Bools:
         if not len(spans.starts):
             return np.zeros(0, bool)
-        words: Bools = ~_ends_in(~self._cuts, spans) & (_count_in(self._cuts, spans) == 1)
+        words: Bools = ~ends_in(~self._cuts, spans) & (_count_in(self._cuts, spans) == 1)
         return words
 
     def _costs(self, gaps: Ints) -> Floats:
@@ -189,12 +189,6 @@ class _Round:
         path = self._holder.scorer.path(self._symbols, cuts)
         scores = path_scores(self._stream, path, positions.clip(max=len(path) - 1))
         return np.where(positions < len(path), scores.clip(-_IMPOSSIBLE), 0)
-
-
-def _ends_in(gaps: Bools, spans: Spans) -> Bools:
-    """Which spans start or end in one of these gaps."""
-    found: Bools = gaps.take(spans.starts - 1) | gaps.take(spans.ends - 1)
-    return found
 
 
 def _count_in(marked: Bools, spans: Spans) -> Ints:

@@ -5,6 +5,7 @@ import numpy as np
 from hmmtag.compute.arrays import Bools, Ints, run_starts
 from hmmtag.segmenting.known import KnownWords
 from hmmtag.text.analysis import Analysis
+from hmmtag.text.boundaries import ends_in
 from hmmtag.text.dictionary import Dictionary
 from hmmtag.text.text import Spans, Text
 
@@ -23,7 +24,7 @@ def add_parts(
     if dictionary:
         found = _together(found, dictionary.occurrences(text, joined))
     parts = _together(_meant(found, text, words), known.names(text, words))
-    parts = parts.select(~(joined.take(parts.starts - 1) | joined.take(parts.ends - 1)))
+    parts = parts.select(~ends_in(joined, parts))
     keys = np.concatenate([_pack(words), _pack(parts) | 1])
     keys.sort()
     spans, added = _unpack(keys.compress(run_starts(keys >> 1)))

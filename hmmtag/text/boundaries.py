@@ -63,6 +63,12 @@ def inside(spans: Spans) -> Ints:
     return ranges(spans.starts, spans.ends - spans.starts - 1)
 
 
+def ends_in(gaps: Bools, spans: Spans) -> Bools:
+    """Which spans start or end in one of these gaps."""
+    found: Bools = gaps.take(spans.starts - 1) | gaps.take(spans.ends - 1)
+    return found
+
+
 def isolate(cuts: Bools, spans: Spans) -> None:
     """Make each span one word."""
     if len(spans.starts):
@@ -93,7 +99,7 @@ def whole_clusters(text: Text, spans: Spans) -> Spans:
     if not text.present & (MARK | PREFIX):
         return spans
     joined = inside_clusters(text)
-    if not (joined.take(spans.starts - 1) | joined.take(spans.ends - 1)).any():
+    if not ends_in(joined, spans).any():
         return spans
     bounds = np.append(0, (~joined).nonzero()[0] + 1)
     starts = bounds.take(bounds.searchsorted(spans.starts, side="right") - 1)

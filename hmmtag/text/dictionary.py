@@ -8,7 +8,14 @@ import numpy as np
 from hmmtag.compute.arrays import Bools, Ints, offsets_of
 from hmmtag.compute.hashing import HashTable
 from hmmtag.errors import HmmtagError, quoted
-from hmmtag.text.boundaries import both_sides, either_side, inside, inside_clusters, isolate
+from hmmtag.text.boundaries import (
+    both_sides,
+    either_side,
+    ends_in,
+    inside,
+    inside_clusters,
+    isolate,
+)
 from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, SIGN, has
 from hmmtag.text.spelling import MAX_LENGTH
 from hmmtag.text.text import Spans, Text
@@ -47,10 +54,9 @@ class Dictionary(NamedTuple):
         km/h80 has km/h, but MP3 has no MP.
         """
         spans, values = occurrences(self.wordlist, text)
-        ends = np.stack(spans) - 1
-        clear = ~(joined.take(ends[0]) | joined.take(ends[1]))
+        clear = ~ends_in(joined, spans)
         if text.present & DIGIT and len(others := (~clear).nonzero()[0]):
-            signs, ends = offsets_of(has(text.kinds, SIGN)), ends[:, others]
+            signs, ends = offsets_of(has(text.kinds, SIGN)), np.stack(spans.take(others)) - 1
             kinds = text.kinds.take(ends) | text.kinds.take(ends + 1)
             apart = ~joined.take(ends) | has(kinds, DIGIT) & has(kinds, LETTER)
             clear[others] = apart.all(axis=0) & (np.diff(signs.take(ends + 1), axis=0)[0] > 0)

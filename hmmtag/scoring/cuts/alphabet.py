@@ -28,6 +28,11 @@ def fold(character: str, spaced_letters: bool) -> str:
     return "a" if kind & CASED and spaced_letters else plain(character)
 
 
+def as_characters(symbols: list[str]) -> str:
+    """A character for each of a model's symbols. The class of an address is read as a letter."""
+    return "".join("a" if len(symbol) > 1 else symbol for symbol in symbols)
+
+
 class Alphabet(NamedTuple):
     characters: str  # folded, in the order of their numbers
     fallbacks: Ints

@@ -8,7 +8,7 @@ from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
 from hmmtag.model.counts import Model
-from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, fold
+from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, as_characters, fold
 from hmmtag.scoring.cuts.estimating import Counted, estimate
 from hmmtag.scoring.cuts.joins import Joins, learn_joins
 from hmmtag.scoring.cuts.listing import Runs, list_words, trust_of
@@ -110,7 +110,7 @@ def _add(table: Ints, rows: Ints, runs: Runs, trust: Floats) -> None:
 def alphabet_of(model: Model) -> Alphabet:
     """The corpus's characters, from the commonest down, and then the other letters of its lists."""
     _, columns, counts, _ = model.emission
-    written = "".join("a" if len(symbol) > 1 else symbol for symbol in model.symbols)  # addresses
+    written = as_characters(model.symbols)
     kinds = kinds_of(codes_of(written))[columns]
     spaced_letters = bool(counts @ has(kinds, CASED) * 2 < counts @ has(kinds, LETTER))
     folded = codes_of("".join(fold(character, spaced_letters) for character in written))

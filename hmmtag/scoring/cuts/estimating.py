@@ -24,7 +24,7 @@ from hmmtag.compute.arrays import (
 from hmmtag.compute.numbering import number_keys
 from hmmtag.model.base import moves_of
 from hmmtag.model.counts import Model
-from hmmtag.scoring.cuts.alphabet import EDGE
+from hmmtag.scoring.cuts.alphabet import EDGE, as_characters
 from hmmtag.scoring.cuts.scorer import EDGES, LABEL_OF_SLOTS, LABELS, SLOTS_OF_LABEL, compact
 from hmmtag.scoring.cuts.settings import Settings
 from hmmtag.text import bmes
@@ -65,7 +65,7 @@ class Counted(NamedTuple):
 def estimate(model: Model, numbering: CharacterTable, count: int, settings: Settings) -> Counted:
     """`count` is the size of the alphabet."""
     labels, columns, _, _ = model.emission
-    written = "".join("a" if len(symbol) > 1 else symbol for symbol in model.symbols)  # addresses
+    written = as_characters(model.symbols)
     characters = numbering(codes_of(written)).astype(np.int64)
     units = _Units(
         np.append(EDGE, characters[columns]), np.append(0, SLOTS_OF_LABEL[labels]), count
