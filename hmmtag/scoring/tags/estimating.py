@@ -15,8 +15,9 @@ from hmmtag.compute.numbering import hash_in_order
 from hmmtag.hmm.packed import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.scoring.tags import keying
+from hmmtag.scoring.tags.chains import ChainTables
 from hmmtag.scoring.tags.events import Events
-from hmmtag.scoring.tags.guessing import GuesserTables
+from hmmtag.scoring.tags.guessing import Guesser, GuesserTables
 from hmmtag.scoring.tags.keying import CURRENT, PREVIOUS
 from hmmtag.scoring.tags.neighbours import ContextTables, attach_roles
 from hmmtag.scoring.tags.scorer import TaggerTables
@@ -31,14 +32,14 @@ _LARGEST_ARRAY = 1 << 22  # of wordless scores: enough for 145 tags
 
 def compile_tagger(
     model: Model, settings: Settings = TUNED
-) -> tuple[TaggerTables, ContextTables, GuesserTables]:
+) -> tuple[TaggerTables, ContextTables, GuesserTables, ChainTables]:
     vocabulary = Vocabulary(model)
     with ThreadPoolExecutor(2) as threads:  # numpy lets go of the interpreter as it works
         training = threads.submit(vocabulary.train_guesser, settings)
         events = Events(model, vocabulary)
         contexts = _Scores(events, model.alpha, settings).tables()
-        guesser, evidence = training.result()
-        vocabulary.add_candidates(guesser, evidence, threads)
+        guessing, chains, evidence = training.result()
+        vocabulary.add_candidates(Guesser(guessing, chains, settings), evidence, threads)
     entries = vocabulary.entries
     attach_roles(entries, vocabulary.lower, contexts)
     entries["known"] = True
@@ -54,7 +55,7 @@ def compile_tagger(
         np.array([rows.get(URL, either), rows.get(EMAIL, either)]),
         int(rows.get(_EMOTICON, 0)),
     )
-    return tables, contexts, guesser.tables
+    return tables, contexts, guessing, chains
 
 
 class _Scores:

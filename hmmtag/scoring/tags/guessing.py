@@ -1,18 +1,18 @@
 """Choosing a word's candidate tags, from its counts if it has any, and from how it looks.
 
-Within a chain of `looks`, each level backs off to the one before. The chains then multiply, as if
-independent, with weights that make up for their not being. Every word of the corpus counts once,
-however common it is, since a new word is a new type.
+Every word of the corpus counts once as evidence, however common it is, since a new word is a new
+type.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from hmmtag.compute.arrays import Bools, Floats, Ints, Records, ranges
+from hmmtag.compute.arrays import Bools, Floats, Ints, Records
 from hmmtag.compute.hashing import HashTable
 from hmmtag.hmm.packed import PER_NAT, POINTER_BITS, quantise
-from hmmtag.scoring.tags.looks import CHAINS, Looks
+from hmmtag.scoring.tags.chains import Chains, ChainTables
+from hmmtag.scoring.tags.looks import Looks
 from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import SLOTS
 
@@ -21,44 +21,22 @@ GUESS_CELLS = 1 << 16  # words times tags that are guessed at once
 
 class GuesserTables(NamedTuple):
     shelves: HashTable  # of `relatives`
-    evidence: HashTable  # a key -> its row, from 1
-    log_keep: Floats  # for each row, what it keeps back for the level before
-    offsets: Ints  # each row's cells
-    cell_tags: Ints
-    shares: Floats
-    type_prior: Floats  # P(tag) over word types
-    chain_weights: Floats
+    evidence: HashTable  # a key -> its row in the `ChainTables`
     log_prior: Floats  # log P(tag) over tokens
     lifts: Floats  # what a tag's chance is multiplied by, only to choose the candidates
 
 
-def chain_of_columns(chains: int) -> Ints:
-    """Chains are numbered from 1. The first column is no guess, but the word's counts in any case.
-
-    >>> chain_of_columns(2).tolist()
-    [0, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2]
-    """
-    return np.arange(chains + 1).repeat([1, *CHAINS.values()][: chains + 1])
-
-
 class Guesser:
-    def __init__(self, tables: GuesserTables, settings: Settings) -> None:
-        self.tables, self._settings = tables, settings
-        self.chains, self.tags = len(tables.chain_weights), len(tables.type_prior)
+    def __init__(self, tables: GuesserTables, chains: ChainTables, settings: Settings) -> None:
+        self.tables, self._chains, self._settings = tables, Chains(chains), settings
+        self.tags = self._chains.tags
         self.batch = max(GUESS_CELLS // self.tags, 16)
-        chain = chain_of_columns(self.chains)
-        self._targets = chain * self.tags
-        # A level is scaled by what each later one of its chain keeps back; the prior, by them all.
-        later = np.tril(chain[:, None] == chain, -1)
-        self._scaled_by = np.hstack([later, chain[:, None] == range(1, self.chains + 1)]) * 1.0
-        # This turns the product of the chains into that of their ratios to the prior.
-        self._prior_factor = tables.type_prior ** (1 - tables.chain_weights.sum())
 
     def guess(self, looks: Looks, opening: Bools | None) -> tuple[Records, bool]:
         """The entries of unknown words, and whether the corpus has any of them in another case."""
         entries = looks.entries()
-        rows = self.tables.evidence(looks.evidence(self.tables.shelves, self.chains))
-        chances, in_any_case = self._from_looks(rows)
+        rows = self.tables.evidence(looks.evidence(self.tables.shelves, self._chains.count))
+        chances, in_any_case = self._chains(rows)
         if in_corpus := bool(np.count_nonzero(in_any_case)):
             chances = self._with_other_cases(chances, in_any_case, opening)
         self._keep_likeliest(entries, chances, known=False)
@@ -66,7 +44,7 @@ class Guesser:
 
     def choose_for_known(self, entries: Records, rows: Ints, own: Floats) -> None:
         """Fill in the entries of words with these rows of evidence and these counts (n, tags)."""
-        chances, in_any_case = self._from_looks(rows)
+        chances, in_any_case = self._chains(rows)
         chances = self._with_other_cases(chances, np.maximum(in_any_case - own, 0), None)
         strength = self._settings.guess_strength * np.sqrt(np.count_nonzero(own, 1, keepdims=True))
         chances = (own + strength * chances) / (own.sum(1, keepdims=True) + strength)
@@ -89,26 +67,6 @@ class Guesser:
         if known:
             return settings.known_word_weight, settings.known_prior_weight
         return settings.unknown_word_weight, settings.unknown_prior_weight
-
-    def _from_looks(self, rows: Ints) -> tuple[Floats, Floats]:
-        """Each word's P(tag) by all the chains, and its counts in any case; both (n, tags)."""
-        tables, (count, columns), width = self.tables, rows.shape, (self.chains + 1) * self.tags
-        scales = np.exp(tables.log_keep.take(rows) @ self._scaled_by)
-        starts = tables.offsets.take(rows).ravel()
-        sizes = tables.offsets[1:].take(rows).ravel() - starts
-        cells = ranges(starts, sizes)
-        targets = np.arange(0, count * width, width)[:, None] + self._targets
-        sums = np.bincount(
-            targets.repeat(sizes) + tables.cell_tags.take(cells),
-            scales[:, :columns].repeat(sizes) * tables.shares.take(cells),
-            count * width,
-        ).astype(float, copy=False)
-        by_chain = sums.reshape(count, -1, self.tags)
-        guesses = scales[:, columns:, None] * tables.type_prior
-        guesses += by_chain[:, 1:]
-        chances = np.exp(tables.chain_weights @ np.log(guesses, guesses)) * self._prior_factor
-        chances /= np.add.reduce(chances, 1, keepdims=True)
-        return chances, by_chain[:, 0]
 
     def _with_other_cases(self, chances: Floats, counts: Floats, opening: Bools | None) -> Floats:
         settings, seen = self._settings, np.add.reduce(counts, 1, keepdims=True)

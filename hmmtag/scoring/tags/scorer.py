@@ -11,6 +11,7 @@ from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.packed import ORDER, STEPS, ContextLattice
 from hmmtag.model.cache import Compiled
 from hmmtag.scoring.protocol import Placed, Tokens
+from hmmtag.scoring.tags.chains import ChainTables
 from hmmtag.scoring.tags.guessing import Guesser, GuesserTables
 from hmmtag.scoring.tags.layout import place
 from hmmtag.scoring.tags.looks import Looks
@@ -52,7 +53,8 @@ class ContextScorer:
     def __init__(self, compiled: Compiled, settings: Settings = TUNED) -> None:
         tables, contexts = compiled.fetch(TaggerTables), compiled.fetch(ContextTables)
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
-        self._contexts, self._guesser = contexts, Guesser(compiled.fetch(GuesserTables), settings)
+        self._contexts = contexts
+        self._guesser = Guesser(compiled.fetch(GuesserTables), compiled.fetch(ChainTables), settings)
         self._folds = Folds.of(tables.fallbacks)
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
         self._lattices = LatticeBuilder(contexts, self._guesser.tags + 1)

@@ -19,7 +19,8 @@ from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import hash_in_order
 from hmmtag.model.counts import Model
 from hmmtag.scoring.tags import relatives
-from hmmtag.scoring.tags.guessing import Guesser, GuesserTables, chain_of_columns
+from hmmtag.scoring.tags.chains import ChainTables, chain_of_columns, pack_chains
+from hmmtag.scoring.tags.guessing import Guesser, GuesserTables
 from hmmtag.scoring.tags.looks import CHAINS, WITHOUT_LISTS, Looks, in_any_case, listed_keys
 from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import ENTRY, Folds, Words, caseless_form, joined
@@ -146,7 +147,7 @@ class Vocabulary:
         lengths, stems, suffixes = (np.concatenate(each).take(places, axis=0) for each in parts)
         return relatives.corpus_shelves(lengths, stems, suffixes, usual.take(words.take(symbols)))
 
-    def train_guesser(self, settings: Settings) -> tuple[Guesser, Ints]:
+    def train_guesser(self, settings: Settings) -> tuple[GuesserTables, ChainTables, Ints]:
         """Also returns each examined word's rows of evidence, with 0 where it has none."""
         own, shelves = self._own, self._shelves()
         chains = [getattr(settings, name) for name in CHAINS]
@@ -187,19 +188,16 @@ class Vocabulary:
         ]
         counts = _Counts(*map(np.concatenate, zip(*parts, strict=True)))
         by_chain, weights = np.transpose(chains)
-        by_column = np.append(0, by_chain).take(chain_of_columns(len(chains)))
-        strengths = np.append(0, by_column.repeat(list(map(len, found))))  # of each row
+        row_columns = np.append(0, np.arange(len(found)).repeat(list(map(len, found))))
+        strengths = np.append(0, by_chain).take(chain_of_columns(len(chains))).take(row_columns)
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
-        tables = GuesserTables(
-            shelf_table,
-            table,
-            *_levels(counts, strengths, settings.least_share),
-            type_counts / type_counts.sum(),
-            weights,
-            self._log_prior,
-            np.exp(settings.lift_power * _foretold(self._model)),
+        kept, keep = _levels(counts, strengths, settings.least_share)
+        lifts = np.exp(settings.lift_power * _foretold(self._model))
+        return (
+            GuesserTables(shelf_table, table, self._log_prior, lifts),
+            pack_chains(kept, keep, row_columns, type_counts / type_counts.sum(), weights),
+            evidence,
         )
-        return Guesser(tables, settings), evidence
 
 
 def _foretold(model: Model) -> Floats:
@@ -216,8 +214,8 @@ def _foretold(model: Model) -> Floats:
     return means
 
 
-def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[Floats, Ints, Ints, Floats]:
-    """The fields of `GuesserTables` from `log_keep` to `shares`. Without strength, counts stay."""
+def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[_Counts, Floats]:
+    """The tags' shares, and what each row keeps back. Without strength, counts stay."""
     rows, size = counts.rows, len(strengths)
     held_back = strengths * np.sqrt(np.bincount(rows, minlength=size))
     totals = np.where(held_back > 0, np.bincount(rows, counts.counts, size) + held_back, 1)
@@ -225,5 +223,4 @@ def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[Floats, I
     # Most cells of the general levels say next to nothing. Their share goes to backing off.
     kept = shares >= least
     keep = 1 - np.bincount(rows, shares * kept, size) * (held_back > 0)
-    offsets = offsets_of(np.bincount(rows[kept], minlength=size))
-    return np.log(keep), offsets, counts.tags[kept].astype(np.int16), shares[kept]
+    return _Counts(rows[kept], counts.tags[kept], shares[kept]), keep
