@@ -2,7 +2,8 @@
 
 It is a *perfect* hash table: keys fall into small buckets, and each bucket has a one-byte seed
 that sends its keys to cells of their own. So a look-up has no loop, and the table is small enough
-for much of it to stay in the processor's cache, which is what decides its speed.
+for much of it to stay in the processor's cache, which is what decides its speed. The seed of an
+empty bucket sends every key to the first cell, so many absent keys never leave the cache.
 
     array:  | bucket shift | number of cells | cells ... | seeds, a byte each ... |
     cell:   | value: 27 bits, signed | the key's low 37 bits |
@@ -35,7 +36,8 @@ def odd_constants(seed: int, count: int) -> Ints:
 
 
 _SCATTER = odd_constants(0, 257).view(np.uint64)  # one for each seed, and one for the buckets
-_TO_BUCKET = np.array(_SCATTER[256])
+_TO_BUCKET, _EMPTY = np.array(_SCATTER[256]), 255
+_SCATTER[_EMPTY] = 0
 
 
 class HashTable:
@@ -107,17 +109,18 @@ def _fill(table: HashTable, keys: Ints, entries: Ints) -> bool:
     # No seed can move the key 0, so the first cell is kept for it.
     taken[0], cells[0], sizes[keys == 0] = True, entries[keys == 0].sum(), 0
     claims = np.empty(len(cells), np.int32)
-    tried = np.zeros(len(seeds), np.int16)  # the seed after the last that failed
+    seeds.fill(_EMPTY)
+    seeds[buckets] = 0  # and from then on, the one after the last that failed
     for size in (4, 3, 2, 1):
         waiting = (sizes == size).nonzero()[0].astype(np.int32)
-        for seed in range(256):
+        for seed in range(_EMPTY):
             if not len(waiting):
                 break
             own = buckets.take(waiting)
             places = table.places(keys.take(waiting), _SCATTER[seed].repeat(len(waiting)))
             claims[places] = waiting
-            tried[own.compress(taken.take(places) | (claims.take(places) != waiting))] = seed + 1
-            failed = tried.take(own) > seed
+            seeds[own.compress(taken.take(places) | (claims.take(places) != waiting))] = seed + 1
+            failed = seeds.take(own) > seed
             settled = (~failed).nonzero()[0]
             places = places.take(settled)
             taken[places] = True
@@ -125,5 +128,4 @@ def _fill(table: HashTable, keys: Ints, entries: Ints) -> bool:
             waiting = waiting.compress(failed)
         if len(waiting):
             return False
-    seeds[:] = tried
     return True

@@ -30,7 +30,7 @@ class Templates:
 
     def keys(self, facts: Ints) -> Ints:
         """From (facts, cases) to the key of each template in each case."""
-        keys: Ints = self._factors @ facts
+        keys: Ints = np.einsum("tf,fc->tc", self._factors, facts)  # quicker than `@` for integers
         keys += self._salts
         return keys
 

@@ -26,7 +26,7 @@ def add_parts(
     parts = _together(_meant(found, text, words), known.names(text, words))
     parts = parts.select(~ends_in(joined, parts))
     keys = np.concatenate([_pack(words), _pack(parts) | 1])
-    keys.sort()
+    keys.sort(kind="stable")  # which merges the runs that are in order already
     spans, added = _unpack(keys.compress(run_starts(keys >> 1)))
     if dictionary and dictionary.bans:
         allowed = ~(added & dictionary.banned(text, spans))

@@ -49,6 +49,11 @@ class Spelling:
         keys *= self._inverses.take(starts)
         return keys
 
+    def pairs(self, count: int) -> Ints:
+        """The keys of the first `count` spans of two characters, without a gather."""
+        keys: Ints = (self._sums[2 : count + 2] - self._sums[:count]) * self._inverses[:count]
+        return keys
+
     def extended(self, starts: Ints, ends: Ints, tails: Ints) -> Ints:
         """The keys of these spans, each followed by the string whose key is in `tails`."""
         shifts = self._inverses.take(starts, mode="clip") * self._powers.take(ends, mode="clip")

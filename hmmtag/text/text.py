@@ -217,8 +217,8 @@ def _moved(places: Ints, sources: Ints, targets: Ints) -> Ints:
     >>> _moved(np.array([1, 5, 6]), np.array([0, 5]), np.array([0, 8])).tolist()
     [1, 8, 9]
     """
-    moved: Ints = (targets - sources).take(sources.searchsorted(places, side="right") - 1)
-    moved += places
+    shifts = (targets - sources).astype(np.int32).repeat(np.diff(sources, append=sources[-1] + 1))
+    moved: Ints = places + shifts.take(places, mode="clip")
     return moved
 
 

@@ -69,10 +69,10 @@ def occurrences(wordlist: HashTable, text: Text, fold: CharacterTable = plain_co
     found = [np.zeros(0, np.int64)]
     for offset, size, spelling in spellings(text.codes, fold):
         # No word ends in the text's last character, so no span needs to pass it.
-        starts = np.arange(min(size, len(text) - offset - 2))
-        longest = None
+        count = max(min(size, len(text) - offset - 2), 0)
+        starts, keys, longest = np.arange(count), spelling.pairs(count), None
         for length in range(2, MAX_LENGTH + 1):
-            cells = wordlist(spelling.keys(starts, starts + length))
+            cells = wordlist(keys)
             words = (cells > _CONTINUES).nonzero()[0]
             place = (starts.take(words) + offset) << 9 | length
             matches = place << 26 | cells.take(words) >> 1
@@ -85,10 +85,11 @@ def occurrences(wordlist: HashTable, text: Text, fold: CharacterTable = plain_co
             starts = starts[: starts.searchsorted(len(text) - offset - length - 1)]
             if not len(starts):
                 break
+            keys = spelling.keys(starts, starts + length + 1)
         if longest is not None:
             found.append(longest.compress(longest > 0))
     packed = np.concatenate(found)  # start, length and value in one number, to sort them together
-    packed.sort()
+    packed.sort(kind="stable")  # which merges the runs that are in order already
     starts = packed >> 35
     return Occurrences(Spans(starts, starts + (packed >> 26 & 511)), packed & (1 << 26) - 1)
 

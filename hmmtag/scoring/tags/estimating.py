@@ -153,7 +153,7 @@ class _Scores:
         previous, role = events.of_both(events.unit_roles)
         bigram, _ = group(previous * len(self.roles) + role, nearly_sorted=True)
         level = events.level(history, bigram, lower, self.settings.word_given_word)
-        keys = keying.two_roles(previous.take(level.outcomes), role.take(level.outcomes))
+        keys = keying.two_roles(events.contexts.take(level.outcomes, axis=1))
         self.words.append((keys, level.bonus))
         self.contexts[history.take(level.histories)] += level.keep
 

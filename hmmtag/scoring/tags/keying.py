@@ -15,7 +15,7 @@ from hmmtag.scoring.tags.words import CASES
 # Two words in a row come as the two rows of an array, and so do their contexts toward each other.
 PREVIOUS, CURRENT = range(2)
 
-_AS_PREVIOUS, _AS_ENDING, _AS_WORD, _AS_CONTEXT = constants(*odd_constants(2, 4))
+_AS_ROLE, _AS_ENDING, _AS_WORD, _IN_CONTEXT = constants(*odd_constants(2, 4))
 (_CASES,) = constants(CASES, kind=np.uint8)
 
 
@@ -24,18 +24,19 @@ def role_keys(lower: Ints, tag: Ints) -> Ints:
     return keys
 
 
-def two_roles(previous: Ints, role: Ints) -> Ints:
-    key: Ints = previous * _AS_PREVIOUS + role
+def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
+    key: Ints = ending * _AS_ENDING - pair
     return key
 
 
-def ending_with_tags(ending: Ints, pair: Ints) -> Ints:
-    key: Ints = ending * _AS_ENDING - pair  # so that it is no key of `two_roles`, even for ending 0
+def two_roles(contexts: Ints) -> Ints:
+    """From their contexts toward each other. If the first is absent the key is 0, and quick."""
+    key: Ints = (contexts[CURRENT] + _AS_ROLE) * contexts[PREVIOUS]
     return key
 
 
 def ending_in_context(ending: Ints, context: Ints) -> Ints:
-    key: Ints = (context + 1) * _AS_CONTEXT + ending
+    key: Ints = (ending + _IN_CONTEXT) * context
     return key
 
 

@@ -109,7 +109,7 @@ class LatticeBuilder:
         contexts = tables.contexts(keys.contexts((previous, role), tags))
         endings = current["ending"].take(places)
         sparse = (
-            keying.two_roles(previous, role),
+            keying.two_roles(contexts),
             keying.ending_with_tags(endings, pair),
             keying.ending_in_context(endings, contexts[keying.PREVIOUS]),
         )
