@@ -106,16 +106,18 @@ def _base(compiled: Compiled) -> "Base":
 
 
 def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
+    from hmmtag.compute.threads import meanwhile
     from hmmtag.model.base import smooth
     from hmmtag.model.reading import load_model
 
     model = model or load_model(file.data, file.name)
     card = Card.of(model, plain)
     groups: list[NamedTuple] = [card]
+    conventions = None
     if model.task == "tag" and not card.chinese:
         from hmmtag.tagging.conventions import learn_conventions
 
-        groups.append(learn_conventions(model))
+        conventions = meanwhile(learn_conventions, model)
     if not card.context:
         groups.append(smooth(model))
     elif model.task == "tag":
@@ -126,4 +128,6 @@ def _compile(file: ModelFile, plain: bool, model: "Model | None") -> Compiled:
         from hmmtag.scoring.cuts.compiling import compile_segmenter
 
         groups += compile_segmenter(model)
+    if conventions:
+        groups.append(conventions())
     return Compiled.of(*groups)

@@ -48,7 +48,7 @@ def unescape_all(block: str) -> list[str]:
     """The fields between a block's whitespace."""
     fields = block.split()
     if "\\" in block:
-        fields = list(map(unescape, fields))
+        fields = [unescape(field) if "\\" in field else field for field in fields]
     return fields
 
 

@@ -35,7 +35,7 @@ class Lookout:
         if not (sample := more[: max(self._room, 0)]):
             return
         self._room -= len(sample)
-        for tagger, (text, _), _ in self._router.divide(Text(sample + "\n")):
+        for tagger, (text, _), _ in self._router.divide(Text(sample.removesuffix("\n") + "\n")):
             # A plain model may hold just a textbook's words. Chinese lines have found their tagger.
             if not tagger.card.context or (tagger.card.chinese and chinese_lines(text).any()):
                 continue

@@ -7,6 +7,7 @@ import numpy as np
 from hmmtag.compute.arrays import Floats, Ints, distinct, group
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import Numbering, hash_in_order, number_keys
+from hmmtag.compute.threads import meanwhile
 from hmmtag.model.counts import Model
 from hmmtag.scoring.cuts.alphabet import LONGEST, SHORT, Alphabet, as_characters, fold
 from hmmtag.scoring.cuts.estimating import Counted, estimate
@@ -28,25 +29,27 @@ def compile_segmenter(
 ) -> tuple[Alphabet, SegmenterTables]:
     alphabet = alphabet_of(model)
     size, numbering = alphabet.size, alphabet.numbering()
-    counted, trust = estimate(model, numbering, size, settings), trust_of(model)
+    estimated = meanwhile(estimate, model, numbering, size, settings)
     (singles, doubles, triples, long), tails = list_words(model, numbering, size)
+    joins, trust, counted = _joins(model, alphabet), trust_of(model), estimated()
+    paired = meanwhile(_pair_rows, counted, singles, doubles, trust, size)
     trigrams, places, others = _trigram_keys(counted, triples, tails)
-    pairs, scores = _pair_rows(counted, singles, doubles, trust, size)
-    first = len(scores)
+    pairs, scores = paired()
+    hashed = meanwhile(hash_in_order, trigrams, first := len(scores))
     scores = scores.take(_shorter_rows(trigrams, pairs, size, first), axis=0)
     of_counted, of_triples = np.split(places + first, [len(counted.edges)])
     scores.ravel()[of_counted * EDGES + counted.edges] += counted.bonuses
     _add(scores, of_triples, triples, trust)
-    del counted, places, of_counted, of_triples  # building a hash table takes as much memory again
+    long_words = build_table(long.keys, long.kinds + 1)
     totals = model.tag_totals()
     return alphabet, SegmenterTables(
-        _joins(model, alphabet),
+        joins,
         float(totals.sum() / max(totals[bmes.CLOSES_WORD].sum(), 1)),
         pairs,
-        hash_in_order(trigrams, first),
+        hashed(),
         scores,
         first + others,
-        build_table(long.keys, long.kinds + 1),
+        long_words,
         _long_rows(long, trust, scores),
     )
 

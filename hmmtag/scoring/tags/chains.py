@@ -93,7 +93,8 @@ class Chains:
         guesses = np.exp(scales, scales).reshape(len(rows), self.count, -1) @ levels
         logs = self._tables.weights @ np.log(guesses, guesses)
         logs += self._log_factor
-        chances = np.exp(logs, dtype=float)  # which may be too small for 32 bits until it is scaled
+        logs -= np.maximum.reduce(logs, 1, keepdims=True)
+        chances = np.exp(logs, logs)
         chances /= np.add.reduce(chances, 1, keepdims=True)
         return chances, counts
 

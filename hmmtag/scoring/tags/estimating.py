@@ -35,15 +35,14 @@ def compile_tagger(
 ) -> tuple[TaggerTables, ContextTables, GuesserTables, ChainTables]:
     vocabulary = Vocabulary(model)
     with ThreadPoolExecutor(2) as threads:  # numpy lets go of the interpreter as it works
-        training = threads.submit(vocabulary.train_guesser, settings)
-        events = Events(model, vocabulary)
-        contexts = _Scores(events, model.alpha, settings).tables()
-        guessing, chains, evidence = training.result()
+        scoring = threads.submit(_score_contexts, model, vocabulary, settings)
+        guessing, chains, evidence = vocabulary.train_guesser(settings)
         vocabulary.add_candidates(Guesser(guessing, chains, settings), evidence, threads)
+    contexts, final_words = scoring.result()
     entries = vocabulary.entries
     attach_roles(entries, vocabulary.lower, contexts)
     entries["known"] = True
-    entries["final"] = np.isin(vocabulary.lower, events.final_words())
+    entries["final"] = np.isin(vocabulary.lower, final_words)
     rows = {symbol: vocabulary.symbol_rows[model.symbols.index(symbol)] + 1
             for symbol in (URL, EMAIL, _EMOTICON) if symbol in model.symbols}  # fmt: skip
     either = max(rows.get(URL, 0), rows.get(EMAIL, 0))
@@ -56,6 +55,13 @@ def compile_tagger(
         int(rows.get(_EMOTICON, 0)),
     )
     return tables, contexts, guessing, chains
+
+
+def _score_contexts(
+    model: Model, vocabulary: Vocabulary, settings: Settings
+) -> tuple[ContextTables, Ints]:
+    events = Events(model, vocabulary)
+    return _Scores(events, model.alpha, settings).tables(), events.final_words()
 
 
 class _Scores:

@@ -46,11 +46,12 @@ class Guesser:
         """Fill in the entries of words with these rows of evidence and these counts (n, tags)."""
         chances, in_any_case = self._chains(rows)
         chances = self._with_other_cases(chances, np.maximum(in_any_case - own, 0), None)
-        strength = self._settings.guess_strength * np.sqrt(np.count_nonzero(own, 1, keepdims=True))
-        chances = (own + strength * chances) / (own.sum(1, keepdims=True) + strength)
+        tokens, kinds = own.sum(1, keepdims=True), np.sign(own).sum(1, keepdims=True)
+        strength = self._settings.guess_strength * np.sqrt(kinds)
+        chances = (own + strength * chances) / (tokens + strength)
         self._keep_likeliest(entries, chances, known=True)
-        least = np.maximum(own.sum(1) * self._settings.sure_share, self._settings.sure_count)
-        sure = np.take_along_axis(own, entries["roles"][:, : self.tags] - 1, 1) >= least[:, None]
+        least = np.maximum(tokens * self._settings.sure_share, self._settings.sure_count)
+        sure = np.take_along_axis(own, entries["roles"][:, : self.tags] - 1, 1) >= least
         slots = (sure * np.arange(1, sure.shape[1] + 1)).max(1)
         entries["size"] = np.maximum(entries["size"], slots)
 
@@ -72,7 +73,7 @@ class Guesser:
         settings, seen = self._settings, np.add.reduce(counts, 1, keepdims=True)
         most: float | Floats = settings.other_case_share
         if opening is not None:
-            most = np.where(opening[:, None], settings.opening_other_case_share, most)
+            most = np.array([most, settings.opening_other_case_share], "f").take(opening[:, None])
         share = most / (seen + settings.other_case_strength)
         mixed: Floats = chances * (1 - share * seen) + counts * share
         return mixed
@@ -80,9 +81,8 @@ class Guesser:
     def _keep_likeliest(self, entries: Records, chances: Floats, known: bool) -> None:
         tags, best = _likeliest(chances * (lifts := self.tables.lifts))
         word_weight, prior_weight = self._weights(known)
-        logs = word_weight * np.log(
-            best / lifts.take(tags)
-        ) - prior_weight * self.tables.log_prior.take(tags)
+        logs = word_weight * np.log(best / lifts.take(tags))
+        logs -= prior_weight * self.tables.log_prior.take(tags)
         entries["roles"][:, : tags.shape[1]] = tags + 1
         entries["scores"][:, : tags.shape[1]] = quantise(logs) >> POINTER_BITS
         entries["size"] = np.add.reduce(best >= best[:, :1] * self._settings.beam, 1)
@@ -93,7 +93,7 @@ def _likeliest(chances: Floats) -> tuple[Ints, Floats]:
 
     Positive floats sort as their bits do, so a tag can ride in the bits that matter least.
     """
-    bits = (chances + 1e-30).view(np.int64) | 0xFFFFFF
+    bits = np.add(chances, 1e-30, dtype=float).view(np.int64) | 0xFFFFFF
     bits -= np.arange(chances.shape[1])
     bits.sort()
     best = bits[:, : -SLOTS - 1 : -1]

@@ -54,7 +54,9 @@ class ContextScorer:
         tables, contexts = compiled.fetch(TaggerTables), compiled.fetch(ContextTables)
         self.tables = tables._replace(entries=tables.entries.view(ENTRY))
         self._contexts = contexts
-        self._guesser = Guesser(compiled.fetch(GuesserTables), compiled.fetch(ChainTables), settings)
+        self._guesser = Guesser(
+            compiled.fetch(GuesserTables), compiled.fetch(ChainTables), settings
+        )
         self._folds = Folds.of(tables.fallbacks)
         self._role_tags = contexts.role_tags.astype(np.int16) - 1  # as users number them
         self._lattices = LatticeBuilder(contexts, self._guesser.tags + 1)

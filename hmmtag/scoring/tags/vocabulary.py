@@ -13,6 +13,7 @@ from hmmtag.compute.arrays import (
     distinct,
     offsets_of,
     ranges,
+    run_numbers,
     sum_by_key,
 )
 from hmmtag.compute.hashing import build_table
@@ -116,7 +117,7 @@ class Vocabulary:
         def choose(part: Ints) -> None:
             rows = self._examined.take(part)
             owners, cells = self._cells_of(rows)
-            counts = np.zeros((len(rows), self._tags))
+            counts = np.zeros((len(rows), self._tags), np.float32)
             counts[owners, self._own.tags.take(cells)] = self._own.counts.take(cells)
             entries = self.entries.take(rows)
             guesser.choose_for_known(entries, evidence.take(part, axis=0), counts)
@@ -142,7 +143,7 @@ class Vocabulary:
             np.where(own.counts == most, own.tags, self._tags), self._offsets[:-1]
         )
         symbols = np.sort(np.unique(words, return_index=True)[1])  # the commonest come first
-        places = self._examined.searchsorted(self.symbol_rows.take(symbols))
+        places = run_numbers(self._chosen | self._teaching).take(self.symbol_rows.take(symbols))
         parts = zip(*((e.words.lengths, e.stems, e.suffixes) for e in self._looks), strict=True)
         lengths, stems, suffixes = (np.concatenate(each).take(places, axis=0) for each in parts)
         return relatives.corpus_shelves(lengths, stems, suffixes, usual.take(words.take(symbols)))
@@ -192,7 +193,7 @@ class Vocabulary:
         strengths = np.append(0, by_chain).take(chain_of_columns(len(chains))).take(row_columns)
         type_counts = np.bincount(own.tags, type_shares, self._tags) + 0.1
         kept, keep = _levels(counts, strengths, settings.least_share)
-        lifts = np.exp(settings.lift_power * _foretold(self._model))
+        lifts = np.exp(settings.lift_power * _foretold(self._model)).astype(np.float32)
         return (
             GuesserTables(shelf_table, table, self._log_prior, lifts),
             pack_chains(kept, keep, row_columns, type_counts / type_counts.sum(), weights),
