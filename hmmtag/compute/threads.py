@@ -1,4 +1,4 @@
-"""Sharing the compiling of a model with another core: numpy lets go of the interpreter as it works."""
+"""A job on another core, while a model is compiled: numpy lets go of the interpreter as it works."""
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from hmmtag.compute.arrays import (
+    Array,
     Bools,
     Floats,
     Ints,
@@ -223,5 +224,5 @@ def _levels(counts: _Counts, strengths: Floats, least: float) -> tuple[_Counts, 
     shares = counts.counts / totals.take(rows)
     # Most cells of the general levels say next to nothing. Their share goes to backing off.
     kept = shares >= least
-    keep = 1 - np.bincount(rows, shares * kept, size) * (held_back > 0)
+    keep: Array = 1 - np.bincount(rows, shares * kept, size) * (held_back > 0)
     return _Counts(rows[kept], counts.tags[kept], shares[kept]), keep
