@@ -30,11 +30,11 @@ def load_dictionary(
     for block in (blocks := [block for blocks in files for block in blocks]):
         digest.update(f"{block.line} {len(block.text)} {block.text}".encode())
     compiled = cached(
-        f"{digest.hexdigest()}-dictionary",
+        key := f"{digest.hexdigest()}-dictionary",
         sum(len(block.text) for block in blocks),
         lambda: Compiled.of(compile_dictionary([[*read_entries(each)] for each in files], extra)),
     )
-    return compiled.fetch(Dictionary)._replace(force=force)
+    return compiled.fetch(Dictionary)._replace(force=force, key=key)
 
 
 def load_lexicons(lists: Iterable[StrPath | Entries]) -> "tuple[Lexicon, ...]":

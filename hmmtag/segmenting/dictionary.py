@@ -67,11 +67,8 @@ class Holder(NamedTuple):
     text: Text
 
     def hold(self, symbols: Ints, gaps: Gaps) -> Held:
-        dictionary, scorer, knows, text = self
-        wanted, general, banned = dictionary.matches(text, gaps.joined)
-        if np.count_nonzero(general) and not dictionary.force:
-            general[general] = knows(text, wanted.select(general))
-            wanted = wanted.select(~general)  # the model has weighed those already
+        dictionary, scorer, _, text = self
+        wanted, banned = dictionary.matches(text, gaps.joined)
         symbols, gaps, wanted = self._outright(symbols, gaps, wanted)
         stream = scorer.stream(symbols, gaps)
         part = whole = Held(symbols, gaps, scorer.best_cuts(stream, symbols, text))

@@ -12,6 +12,7 @@ from hmmtag.model.cache import Compiled, cached
 from hmmtag.model.catalog import ModelFile
 from hmmtag.segmenting.names import NAME_TAG, NameTables, compile_names, name_chances
 from hmmtag.text.characters import CharacterTable
+from hmmtag.text.dictionary import Dictionary
 from hmmtag.text.simplified import with_fallbacks
 from hmmtag.text.text import Spans, Text
 from hmmtag.text.wordlist import count_words, occurrences, values_of
@@ -44,7 +45,9 @@ class KnownWords:
             return _compile(*load_words(file.data, file.name), self._fold)
 
         self._fold = with_fallbacks(fallbacks)
-        compiled = cached(f"{file.key}-words-{len(fallbacks)}", len(file.content), compile_words)
+        self._key = f"{file.key}-words-{len(fallbacks)}"
+        self._lacking: dict[str, Dictionary] = {}
+        compiled = cached(self._key, len(file.content), compile_words)
         self._words, self._names = compiled.fetch(_Tables), compiled.fetch(NameTables)
         self._corpus, self.corpus_size = compiled.fetch(_Corpus)
 
@@ -58,6 +61,17 @@ class KnownWords:
 
     def holds(self, text: Text, words: Spans) -> Bools:
         return values_of(self._words.counts, text, words, self._fold) > 0
+
+    def lacking(self, dictionary: Dictionary) -> Dictionary:
+        """A dictionary less the known words of its general lists, which spares finding them."""
+        assert dictionary.words is not None
+        if dictionary.key not in self._lacking:
+            self._lacking[dictionary.key] = cached(
+                f"{self._key}-{dictionary.key}",
+                len(dictionary.words),
+                lambda: Compiled.of(dictionary.without(self.holds)),
+            ).fetch(Dictionary)
+        return self._lacking[dictionary.key]
 
     def names(self, text: Text, words: Spans) -> Spans:
         """The pairs of adjacent words that are more likely a surname and a given name."""

@@ -1,7 +1,7 @@
 """`Segmenter`: cuts text into words."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,6 +10,7 @@ from hmmtag.compute.arrays import Bools, Floats, Ints
 from hmmtag.errors import without_line
 from hmmtag.hmm.lattice import Stream
 from hmmtag.hmm.viterbi import path_scores
+from hmmtag.model.catalog import ModelFile
 from hmmtag.options import MIN_COUNT
 from hmmtag.scoring.analyser import (
     Analyser,
@@ -29,7 +30,7 @@ from hmmtag.text.text import Spans, Text
 
 if TYPE_CHECKING:
     from hmmtag.segmenting.known import KnownWords
-    from hmmtag.text.dictionary import Entry
+    from hmmtag.text.dictionary import Dictionary, Entry
 
 
 class Segmenter(Analyser):
@@ -38,7 +39,8 @@ class Segmenter(Analyser):
     def __init__(self, origin: Origin, scorer: CutScorer) -> None:
         super().__init__(origin)
         self.scorer = scorer
-        self._known_words: KnownWords | None = None
+        # The words of the model's corpus and lists. Its copies share them.
+        self.known_words = cache(partial(_known_words, origin.file, scorer.fallbacks))
 
     def segment(self, text: str, *, search: bool = False) -> list[str]:
         """The words of a text. With `search`, also the known words inside or across them."""
@@ -141,13 +143,19 @@ class Segmenter(Analyser):
         self, text: Text, symbols: Ints, gaps: Gaps
     ) -> tuple[Stream, tuple[Ints, Gaps, Bools]]:
         """A stream, the symbols and the gaps that the dictionary left it, and its best cuts."""
-        if not self.dictionary:
+        if not (dictionary := self._in_effect()):
             stream = self.scorer.stream(symbols, gaps)
             return stream, (symbols, gaps, self.scorer.best_cuts(stream, symbols, text))
         from hmmtag.segmenting.dictionary import Holder
 
-        held = Holder(self.dictionary, self.scorer, self._knows, text).hold(symbols, gaps)
+        held = Holder(dictionary, self.scorer, self._knows, text).hold(symbols, gaps)
         return self.scorer.stream(held.symbols, held.gaps), held
+
+    def _in_effect(self) -> "Dictionary | None":
+        dictionary = self.dictionary
+        if not dictionary or dictionary.words is None or dictionary.force:
+            return dictionary
+        return self.known_words().lacking(dictionary)
 
     def _knows(self, text: Text, words: Spans) -> Bools:
         return self.known_words().holds(text, words)
@@ -166,15 +174,13 @@ class Segmenter(Analyser):
     def _with_parts(self, analysis: Analysis, unbreakable: Bools) -> Analysis:
         from hmmtag.segmenting.search import add_parts
 
-        return add_parts(analysis, self.known_words(), self.dictionary, unbreakable)
+        return add_parts(analysis, self.known_words(), self._in_effect(), unbreakable)
 
-    def known_words(self) -> "KnownWords":
-        """The words of the model's corpus and lists."""
-        if self._known_words is None:
-            from hmmtag.segmenting.known import KnownWords
 
-            self._known_words = KnownWords(self.file, self.scorer.fallbacks)
-        return self._known_words
+def _known_words(file: ModelFile, fallbacks: Ints) -> "KnownWords":
+    from hmmtag.segmenting.known import KnownWords
+
+    return KnownWords(file, fallbacks)
 
 
 def _each_checked(texts: Iterable[str]) -> Iterator[str]:

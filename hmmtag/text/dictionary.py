@@ -1,6 +1,6 @@
 """User dictionaries, compiled, and their hold on a tokeniser."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -18,7 +18,7 @@ from hmmtag.text.boundaries import (
 )
 from hmmtag.text.characters import DIGIT, HAN, LETTER, MARK, SIGN, has
 from hmmtag.text.spelling import MAX_LENGTH
-from hmmtag.text.text import Spans, Text
+from hmmtag.text.text import Spans, Text, codes_of, string_of, word_list
 from hmmtag.text.wordlist import build_wordlist, choose_greedily, occurrences, values_of
 
 _NEVER, _UNTAGGED, _FIRST_TAG = 1, 2, 3  # the values of entries in the word list
@@ -43,12 +43,23 @@ class Dictionary(NamedTuple):
     bans: bool  # whether any entry has frequency 0
     spaced: bool  # whether any entry has a space in it
     force: bool = False  # whether an entry is a word even where a segmenter firmly disagrees
+    words: Ints | None = None  # if any entry is general, the code points of all, a line for each
+    key: str = ""  # for the cache
+
+    def without(self, knows: Callable[[Text, Spans], Bools]) -> "Dictionary":
+        """Less the general entries that a model knows, since it has weighed those already."""
+        assert self.words is not None
+        text, words = word_list(string_of(self.words))
+        values = values_of(self.wordlist, text, words)
+        kept = (values < _GENERAL) | ~knows(text, words)
+        wordlist = build_wordlist(text.words(words.select(kept)), values.compress(kept))
+        return self._replace(wordlist=wordlist, words=None)
 
     def occurrences(self, text: Text, joined: Bools) -> Spans:
         return self.matches(text, joined)[0]
 
-    def matches(self, text: Text, joined: Bools) -> tuple[Spans, Bools, Spans]:
-        """Where entries occur, which of them are general, and where words of frequency 0 occur.
+    def matches(self, text: Text, joined: Bools) -> tuple[Spans, Spans]:
+        """Where entries occur, and where words of frequency 0 occur.
 
         None starts or ends in a `joined` gap, except that one with a sign may touch a number:
         km/h80 has km/h, but MP3 has no MP.
@@ -61,8 +72,7 @@ class Dictionary(NamedTuple):
             apart = ~joined.take(ends) | has(kinds, DIGIT) & has(kinds, LETTER)
             clear[others] = apart.all(axis=0) & (np.diff(signs.take(ends + 1), axis=0)[0] > 0)
         never = values == _NEVER
-        wanted = clear & ~never
-        return spans.select(wanted), values[wanted] >= _GENERAL, spans.select(clear & never)
+        return spans.select(clear & ~never), spans.select(clear & never)
 
     def holds(self, text: Text, words: Spans) -> Bools:
         """Which of these words are entries, other than general ones."""
@@ -102,7 +112,10 @@ def compile_dictionary(
             values.append(_NEVER if frequency == 0 else value)
         terms.update(() if general else (entry[0] for entry in entries))
     wordlist = build_wordlist(words, np.array(values, int))
-    return Dictionary(wordlist, list(tags), _NEVER in values, " " in "".join(words))
+    dictionary = Dictionary(wordlist, list(tags), _NEVER in values, " " in "".join(words))
+    if max(values, default=0) < _GENERAL:
+        return dictionary
+    return dictionary._replace(words=codes_of("\n".join(words) + "\n"))
 
 
 def check_word(word: str) -> str:

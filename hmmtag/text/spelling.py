@@ -12,7 +12,7 @@ from hmmtag.text.text import Spans, codes_of
 _BASE = 0x5851F42D4C957F2D
 _OVER_SQUARE = np.array(pow(_BASE, -2, 1 << 64), np.uint64).view(np.int64)
 _SLICE = 1 << 18
-_SPARSE = 32  # characters of text for each span
+_SPARSE = 12  # characters of text for each span
 MAX_LENGTH = 256  # a longer span has the key of its first characters
 
 lower_codes = CharacterTable(lambda character: ord(plain(character).lower()[0]), np.int32)
