@@ -1,22 +1,35 @@
-"""A job on another core, while a model is compiled: numpy lets go of the interpreter as it works."""
+"""A second core for compiling a model: numpy lets go of the interpreter as it works."""
 
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
-from typing import ParamSpec, TypeVar
+from threading import Thread
+from typing import TypeVar
 
-Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def meanwhile(
-    job: Callable[Arguments, Result], *args: Arguments.args, **kwargs: Arguments.kwargs
-) -> Callable[[], Result]:
+def meanwhile(job: Callable[..., Result], *arguments: object) -> Callable[[], Result]:
     """Start a job in a thread. What is returned waits for its result, or raises its error.
+
+    An executor would refuse the job once the program's main thread has ended.
 
     >>> meanwhile(sum, [1, 2, 3])()
     6
     """
-    thread = ThreadPoolExecutor(1)
-    future = thread.submit(job, *args, **kwargs)
-    thread.shutdown(wait=False)
-    return future.result
+    results: list[Result] = []
+    errors: list[Exception] = []
+
+    def run() -> None:
+        try:
+            results.append(job(*arguments))
+        except Exception as error:
+            errors.append(error)
+
+    def wait() -> Result:
+        thread.join()
+        if errors:
+            raise errors[0]
+        return results.pop()
+
+    thread = Thread(target=run)
+    thread.start()
+    return wait

@@ -34,6 +34,12 @@ def test_a_damaged_file_is_written_again(folder):
         assert path.read_bytes() == whole
 
 
+def test_a_chinese_sentence_compiles_no_english_model(tmp_path, monkeypatch):
+    monkeypatch.setenv("HMMTAG_CACHE", str(tmp_path / "cache"))
+    assert run("tag", "我爱北京\n") == "我/r 爱/v 北京/ns\n"
+    assert sorted(path.name[:6] for path in (tmp_path / "cache").iterdir()) == ["zh-pos", "zh-seg"]
+
+
 def test_an_unwritable_folder_changes_nothing(folder):
     folder.write_text("a file is in the way")
     assert run("tag -m m.yaml", LINE) == ANSWER

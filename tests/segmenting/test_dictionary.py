@@ -140,9 +140,27 @@ def test_force_is_for_gazetteers():
     assert "-u" in error_of("segment --force", status=2)
 
 
-def test_a_general_list_leaves_known_words_to_the_model(chinese):
+def general_list(name, *entries):
     filler = (chr(0x3400 + n // 400) + chr(0x3400 + n % 400) for n in range(GENERAL_SIZE))
-    general = write("general.txt", "\n".join([*filler, "美的", "月亮不睡觉"]))
+    return write(name, "\n".join([*filler, *entries]))
+
+
+def test_a_general_list_keeps_its_tags_and_bans_and_is_told_from_another(chinese):
+    first = general_list("first.txt", "月亮不睡觉", "北京 0", "我们 10 nz")
+    second = general_list("second.txt", "爱北京")
+    line = "我们爱北京，月亮不睡觉"
+    assert chinese.with_dictionary(first).segment(line)[-3:] == ["京", "，", "月亮不睡觉"]
+    assert chinese.with_dictionary(second).segment(line)[1:4] == ["爱北京", "，", "月亮"]
+    assert run(f"tag -u {first}", line).startswith("我们/nz ")
+
+
+def test_a_general_list_of_known_words_alone_changes_nothing(chinese):
+    known = chinese.with_dictionary(write("known.txt", "美的\n" * (GENERAL_SIZE + 1)))
+    assert known.segment("很美的月亮", search=True) == chinese.segment("很美的月亮", search=True)
+
+
+def test_a_general_list_leaves_known_words_to_the_model(chinese):
+    general = general_list("general.txt", "美的", "月亮不睡觉")
     line = "很美的月亮不睡觉"
     assert chinese.with_dictionary(general).segment(line) == ["很", "美", "的", "月亮不睡觉"]
     assert "美的" in chinese.with_dictionary(general, force=True).segment(line)

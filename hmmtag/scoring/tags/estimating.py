@@ -5,13 +5,12 @@ A history's `keep` is paid as soon as the history is complete, which may be a po
 outcome.
 """
 
-from concurrent.futures import ThreadPoolExecutor
-
 import numpy as np
 
 from hmmtag.compute.arrays import Floats, Ints, group, sum_by_key
 from hmmtag.compute.hashing import HashTable, build_table
 from hmmtag.compute.numbering import hash_in_order
+from hmmtag.compute.threads import meanwhile
 from hmmtag.hmm.packed import POINTER_BITS, quantise
 from hmmtag.model.counts import EDGE, Model
 from hmmtag.scoring.tags import keying
@@ -34,11 +33,10 @@ def compile_tagger(
     model: Model, settings: Settings = TUNED
 ) -> tuple[TaggerTables, ContextTables, GuesserTables, ChainTables]:
     vocabulary = Vocabulary(model)
-    with ThreadPoolExecutor(2) as threads:  # numpy lets go of the interpreter as it works
-        scoring = threads.submit(_score_contexts, model, vocabulary, settings)
-        guessing, chains, evidence = vocabulary.train_guesser(settings)
-        vocabulary.add_candidates(Guesser(guessing, chains, settings), evidence, threads)
-    contexts, final_words = scoring.result()
+    scored = meanwhile(_score_contexts, model, vocabulary, settings)
+    guessing, chains, evidence = vocabulary.train_guesser(settings)
+    vocabulary.add_candidates(Guesser(guessing, chains, settings), evidence)
+    contexts, final_words = scored()
     entries = vocabulary.entries
     attach_roles(entries, vocabulary.lower, contexts)
     entries["known"] = True

@@ -1,6 +1,5 @@
 """From a tagger's emission counts to its vocabulary and its guesser."""
 
-from concurrent.futures import Executor
 from typing import NamedTuple
 
 import numpy as np
@@ -19,6 +18,7 @@ from hmmtag.compute.arrays import (
 )
 from hmmtag.compute.hashing import build_table
 from hmmtag.compute.numbering import hash_in_order
+from hmmtag.compute.threads import meanwhile
 from hmmtag.model.counts import Model
 from hmmtag.scoring.tags import relatives
 from hmmtag.scoring.tags.chains import ChainTables, chain_of_columns, pack_chains
@@ -112,23 +112,23 @@ class Vocabulary:
         )
         return teaching
 
-    def add_candidates(self, guesser: Guesser, evidence: Ints, threads: Executor) -> None:
+    def add_candidates(self, guesser: Guesser, evidence: Ints) -> None:
         """Fill in the entries' candidates, from what `train_guesser` gave."""
 
-        def choose(part: Ints) -> None:
-            rows = self._examined.take(part)
-            owners, cells = self._cells_of(rows)
-            counts = np.zeros((len(rows), self._tags), np.float32)
-            counts[owners, self._own.tags.take(cells)] = self._own.counts.take(cells)
-            entries = self.entries.take(rows)
-            guesser.choose_for_known(entries, evidence.take(part, axis=0), counts)
-            self.entries.put(rows, entries)
+        def choose(parts: list[Ints]) -> None:
+            for part in parts:
+                rows = self._examined.take(part)
+                owners, cells = self._cells_of(rows)
+                counts = np.zeros((len(rows), self._tags), np.float32)
+                counts[owners, self._own.tags.take(cells)] = self._own.counts.take(cells)
+                entries = self.entries.take(rows)
+                guesser.choose_for_known(entries, evidence.take(part, axis=0), counts)
+                self.entries.put(rows, entries)
 
-        list(
-            threads.map(
-                choose, batches(self._chosen.take(self._examined).nonzero()[0], guesser.batch)
-            )
-        )
+        parts = batches(self._chosen.take(self._examined).nonzero()[0], guesser.batch)
+        other_half = meanwhile(choose, parts[1::2])
+        choose(parts[::2])
+        other_half()
         for field in ("roles", "scores", "size"):
             self.entries[field][self._copies] = self.entries[field][self._originals]
 
