@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from typing import TYPE_CHECKING, Self, TypeVar
 
 if TYPE_CHECKING:
@@ -43,7 +44,10 @@ class Cores:
         if self._helpers:
             from hmmtag.compute.workers import Worker
 
-            self._workers = [Worker() for _ in range(self._helpers)]
+            with suppress(OSError):  # at a limit on processes, say: then fewer do the work
+                for _ in range(self._helpers):
+                    self._workers.append(Worker())
+            self._helpers = len(self._workers)
 
     def map(
         self, job: Callable[[Item], Result], items: Iterable[Item], size_of: Callable[[Item], int]
@@ -55,6 +59,7 @@ class Cores:
                 yield job(item)
                 if self._helpers and (seen := seen + size_of(item)) >= self._proof:
                     self._start()
+                if self._workers:
                     break
         if self._workers:
             from hmmtag.compute.workers import share_out

@@ -4,6 +4,8 @@ from concurrent.futures import Future
 from contextlib import suppress
 from threading import Thread
 
+import pytest
+
 from hmmtag.compute.parallel import Cores
 from hmmtag.compute.workers import share_out
 
@@ -19,6 +21,13 @@ def test_workers_and_this_process_share_the_items_and_keep_their_order():
     with Cores(3, large=0, size=0) as cores:
         items = range(-20_000, 0)
         assert within(60, lambda: list(cores.map(abs, items, abs))) == [-each for each in items]
+
+
+@pytest.mark.parametrize("size", [None, 100])
+def test_this_process_does_it_all_where_no_worker_can_start(size, monkeypatch, tmp_path):
+    monkeypatch.setattr("sys.executable", str(tmp_path / "missing"))
+    with Cores(2, large=8, size=size) as cores:
+        assert list(cores.map(abs, range(-5, 0), abs)) == [5, 4, 3, 2, 1]
 
 
 class Rival:

@@ -106,15 +106,18 @@ def _settle_links(gaps: Gaps, text: Text, solid: int) -> None:
     alone = among(codes, _ASCII_STOPS) & ~has(left | right, CASED | DIGIT)
     repeated = codes == plain_codes(text.codes.take(places + 1))
     joined[places[among(codes, ".-") & repeated]] = True
+    earlier, stops = kinds.take(places - 2, mode="wrap"), codes == ord(".")
+    # An initial or an item's number may keep its full stop, but a word or a longer number does not.
+    long = has(kinds.take(places - 3, mode="wrap"), solid) | has(left | earlier, CASED)
+    long &= has(left, solid) & has(earlier, solid)
+    alone |= stops & long & ~has(right, CASED | DIGIT)
     if text.present & DIGIT:
-        earlier = kinds.take(places - 2, mode="wrap")
         # A range, not a minus: 3-5, 3月-5月.
         alone |= (codes == ord("-")) & has(right, DIGIT) & has(left | earlier, DIGIT)
         joined[places[(codes == ord("%")) & has(left, DIGIT)] - 1] = True
-        if len(stops := stops_after_numbers(text, places.compress(codes == ord(".")))):
-            # An item's number may keep its full stop, but a longer one does not.
-            long = has(kinds.take(stops - 2) & kinds.take(stops - 3, mode="wrap"), DIGIT)
-            cut[stops] = cut[stops.compress(long) - 1] = True
+        if len(unspaced := stops_after_numbers(text, places.compress(stops))):
+            cut[unspaced] = True
+            alone |= long & np.isin(places, unspaced)
     lone = places.compress(alone)
     cut[lone] = cut[lone - 1] = True
     if text.present & solid & CASED:

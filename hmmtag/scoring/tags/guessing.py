@@ -17,6 +17,7 @@ from hmmtag.scoring.tags.settings import Settings
 from hmmtag.scoring.tags.words import SLOTS
 
 GUESS_CELLS = 1 << 16  # words times tags that are guessed at once
+_TAG = (1 << 36) - 1
 
 
 class GuesserTables(NamedTuple):
@@ -91,10 +92,11 @@ class Guesser:
 def _likeliest(chances: Floats) -> tuple[Ints, Floats]:
     """Each row's likeliest tags and their chances, best first; the lower tag wins a tie.
 
-    Positive floats sort as their bits do, so a tag can ride in the bits that matter least.
+    Positive floats sort as their bits do, so a tag can ride in the bits that matter least. Those
+    include the ones that 32-bit rounding upsets, lest it break ties.
     """
-    bits = np.add(chances, 1e-30, dtype=float).view(np.int64) | 0xFFFFFF
+    bits = np.add(chances, 1e-30, dtype=float).view(np.int64) | _TAG
     bits -= np.arange(chances.shape[1])
     bits.sort()
     best = bits[:, : -SLOTS - 1 : -1]
-    return ~best & 0xFFFFFF, best.view(float)
+    return ~best & _TAG, best.view(float)
