@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from hmmtag.scoring.tags.chains import Chains, chain_of_columns, pack_chains
+from hmmtag.scoring.tags.guessing import _likeliest
 
 ROWS_IN_COLUMN = 5
 
@@ -37,3 +38,9 @@ def test_each_word_gets_the_formula_whatever_its_batch(tags, count):
     for own, together in zip(evidence, chances, strict=True):
         assert together == pytest.approx(plainly(own, shares, keep, prior, weights), rel=1e-3)
         assert together.tolist() == chains(own[None])[0][0].tolist()
+
+
+def test_the_lower_tag_wins_a_tie_that_only_rounding_breaks():
+    tied = np.float32(0.3)
+    chances = np.array([[0.1, tied, np.nextafter(tied, np.float32(1)), 0.31]], np.float32)
+    assert _likeliest(chances)[0].tolist() == [[3, 1, 2, 0]]
